@@ -1,0 +1,3 @@
+//! Start-up, heap and panic reports for Dreamcast programs.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! Byte layouts that the Dreamcast reads, for reader and writer.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! The Dreamcast's GD-ROM drive and its file system.
+
+#![no_std]

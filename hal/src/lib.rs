@@ -1,0 +1,3 @@
+//! The Dreamcast's SH-4 processor and system bus.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! The Dreamcast's video output and PowerVR2 graphics.
+
+#![no_std]

@@ -1,0 +1,1 @@
+//! Converts models and images to what the Dreamcast reads.

@@ -1,0 +1,1 @@
+//! Drives cargo and rustc to build a package for the Dreamcast.

@@ -1,0 +1,1 @@
+//! Compiles LLVM IR to a linked SH-4 executable.

@@ -1,0 +1,1 @@
+//! Builds and burns bootable Dreamcast disc images.

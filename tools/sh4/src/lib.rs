@@ -1,0 +1,1 @@
+//! The SH-4 instruction set: encode, decode, assemble, disassemble.

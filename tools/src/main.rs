@@ -1,0 +1,3 @@
+//! Builds and runs Dreamcast games written in Rust.
+
+fn main() {}
