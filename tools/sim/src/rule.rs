@@ -1,0 +1,118 @@
+//! The hardware's rules, each with the name that switches it off and its cure.
+
+use std::fmt;
+
+macro_rules! rules {
+    ($($(#[$doc:meta])+ $variant:ident $name:literal $cure:literal)+) => {
+        /// Something that a console punishes and emulators forgive.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $($(#[$doc])+ $variant,)+
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Rule] = &[$(Rule::$variant),+];
+
+            /// The name by which reports and users call this rule.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Rule::$variant => $name,)+
+                }
+            }
+
+            /// What a program that breaks this rule should do instead.
+            pub fn cure(self) -> &'static str {
+                match self {
+                    $(Rule::$variant => $cure,)+
+                }
+            }
+        }
+    };
+}
+
+rules! {
+    /// An undefined value reached a branch, an address or a device.
+    Uninitialised "uninitialised"
+    "Write the memory or register before using it."
+    /// An address, command or mode that the simulator does not model was used.
+    Unmodelled "unmodelled"
+    "Check the address. If it is right, the simulator lacks this hardware: try the program elsewhere."
+    /// A register was accessed with the wrong width, in the wrong direction or through the cache.
+    RegisterAccess "register-access"
+    "Access a register through an uncached address, with its own width."
+    /// A DMA address or length is misaligned, protected or inconsistent.
+    DmaSetup "dma-setup"
+    "Give DMA a physical, 32-byte-aligned address and length, inside the range that its protection register allows."
+    /// The drive was accessed while locked.
+    DriveLocked "drive-locked"
+    "Unless 0xA05F74EC reads 3, write 0x1FFFFF to 0xA05F74E4, then read all of the boot ROM as 32-bit words."
+    /// The drive was accessed out of turn.
+    DriveProtocol "drive-protocol"
+    "Wait for BSY to clear before each step, and move data only while DRQ is set."
+    /// The video mode cannot be shown through the cable that is plugged in.
+    VideoMode "video-mode"
+    "Read the cable from PDTRA, copy it to 0xA0702C00, and set a mode that suits it while the picture is blanked."
+    /// The tile accelerator got input before it was ready.
+    TaInit "ta-init"
+    "Release the reset, set the buffers, write TA_LIST_INIT and read it back, then send lists."
+    /// A list was reopened, or a strip or a record was left unfinished.
+    TaSequence "ta-sequence"
+    "Send each list once, in whole records: a header, strips that each mark their last vertex, then the end of the list."
+    /// A render began before its lists were complete.
+    EarlyRender "early-render"
+    "Wait for the end event of every list that the region array names. An empty list needs a header and an end too."
+    /// The tile accelerator ran out of parameter or object-list memory.
+    TaOverflow "ta-overflow"
+    "Send less, or give the tile accelerator larger buffers."
+    /// The region array, an object list or the background is malformed.
+    RegionArray "region-array"
+    "Write a dummy entry, then one for each tile with the last one marked, and put the background where ISP_BACKGND_T points."
+    /// Video memory was written a byte at a time.
+    VramByteWrite "vram-byte-write"
+    "Write video memory 16 or 32 bits at a time, or through the store queues."
+    /// Two things that one render uses share video memory.
+    VramOverlap "vram-overlap"
+    "Keep them apart in both views: texture address N lies at N/2 in both 4 MiB banks of the 32-bit view."
+    /// Memory or a register changed under a render that was using it.
+    MidRenderChange "mid-render-change"
+    "Wait for the end of the render, or use a second buffer."
+    /// A texture's control words describe something that the hardware cannot draw.
+    IllegalTexture "illegal-texture"
+    "Make mipmapped textures square and twiddled, stride textures untwiddled, and keep all inside video memory."
+    /// A vertex is not finite, or its depth is not positive.
+    VertexDepth "vertex-depth"
+    "Clip against the near plane before dividing by w: the hardware does not."
+    /// A Maple transfer was restarted or changed while it ran.
+    MapleBusy "maple-busy"
+    "Wait for 0xA05F6C18 to read 0 before setting up the next transfer."
+    /// A device asked for a frame again and got another.
+    MapleResend "maple-resend"
+    "After reply -4, send the same frame again later."
+    /// A VMU was written out of order, or a write was not completed.
+    VmuWrite "vmu-write"
+    "Write phases 0 to 3, then command 13 with phase 4. Create a file as data, FAT, directory; delete it as directory, FAT."
+    /// The G2 bus was used without regard to its FIFO or its DMA.
+    G2Access "g2-access"
+    "Suspend G2 DMA, and wait for bits 0, 4 and 5 of 0xA05F688C to clear before a read and after every eight writes."
+    /// The register that holds both video and sound bits was written without being read.
+    BlindAvWrite "blind-av-write"
+    "Read 0xA0702C00, change only your own bits, and write it back."
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// One breach of a rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The rule that was broken.
+    pub rule: Rule,
+    /// What the program did, with the addresses and values involved.
+    pub detail: String,
+}
