@@ -29,7 +29,7 @@ impl Inst {
             match (operand, target) {
                 (Operand::Label | Operand::PcDisplaced, Some(target)) => write!(f, "{target:#x}"),
                 (Operand::Label, None) => write!(f, ".{:+}", i64::from(imm) + 4),
-                (Operand::PcDisplaced, None) => write!(f, "@({imm},pc)"),
+                (Operand::PcDisplaced, None) => write!(f, "@({},pc)", i64::from(imm) + 4),
                 (Operand::General(role), _) => write!(f, "r{}", number(role)),
                 (Operand::Bank(role), _) => write!(f, "r{}_bank", number(role)),
                 (Operand::Float(role), _) => write!(f, "fr{}", number(role)),
@@ -49,6 +49,8 @@ impl Inst {
     }
 }
 
+/// A PC-relative operand is printed as GNU as reads it: as the distance from the instruction, which
+/// is taken to lie at a multiple of 4.
 impl fmt::Display for Inst {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.print(f, None)
