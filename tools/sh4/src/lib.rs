@@ -33,9 +33,9 @@
 //!
 //! # Compared with `objdump -m sh4`
 //!
-//! The tests compare all 65,536 opcodes. The same ones are defined, with the same operands. The
-//! spelling differs for the delayed conditional branches, which are `bt/s` and `bf/s` here as in
-//! the manual, and `bt.s` and `bf.s` there.
+//! The tests compare all 65,536 opcodes, and allow two differences. objdump takes 32 opcodes for
+//! `ldc` and `ldc.l` to SGR, which only the later SH-4A has. It spells the manual's `bt/s` and
+//! `bf/s` as `bt.s` and `bf.s`.
 
 mod asm;
 mod inst;

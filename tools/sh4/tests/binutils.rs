@@ -33,8 +33,9 @@ fn assert_assembles_like_gnu(text: &str) {
     run(
         folder.path(),
         "ld",
-        "-EL -Ttext=0x8c010000 -e 0 --oformat=binary a.o -o a.bin",
+        "-EL -Ttext=0x8c010000 -e 0 a.o -o a.elf",
     );
+    run(folder.path(), "objcopy", "-O binary -j .text a.elf a.bin");
     let theirs = fs::read(folder.path().join("a.bin")).unwrap();
     let ours = assemble_at(text, 0x8C01_0000).unwrap();
     let difference = ours.iter().zip(&theirs).position(|(a, b)| a != b);
@@ -68,7 +69,8 @@ fn every_opcode_disassembles_like_objdump() {
             .replace("bt.s", "bt/s")
             .replace("bf.s", "bf/s");
         let ours = disassemble(opcode, 0x10000 + 2 * u32::from(opcode));
-        if ours != theirs {
+        let is_sh4a_only = theirs.ends_with(",sgr") && decode(opcode).is_none();
+        if ours != theirs && !is_sh4a_only {
             differences.push(format!("{opcode:04x}: {ours} / {theirs}"));
         }
     }

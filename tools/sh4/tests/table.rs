@@ -98,7 +98,8 @@ fn register_fields_say_how_they_are_used() {
         let text = Inst::new(op, 12, 8, 0)
             .to_string()
             .replace("fr", "")
-            .replace("dr", "");
+            .replace("dr", "")
+            .replace("shlr", "");
         let names = |register| text.contains(register) && !text.contains(&format!("{register}_"));
         assert_eq!(op.general_n().is_some(), names("r12"), "{op:?}");
         assert_eq!(op.general_m().is_some(), names("r8"), "{op:?}");
