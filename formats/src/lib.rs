@@ -1,3 +1,29 @@
 //! Byte layouts that the Dreamcast reads, for reader and writer.
+//!
+//! A file is checked once, by its `parse` function, and then used where it lies: nothing is copied or decoded, and no
+//! later call can fail. `docs/formats.md` gives the layouts byte by byte.
+//!
+//! ```
+//! use dc_formats::texture::{Image, PixelFormat};
+//!
+//! let file = Image::new(PixelFormat::Rgb565, 8, 8, &[0; 128])?.to_bytes();
+//! assert_eq!(Image::parse(&file)?.width(), 8);
+//! # Ok::<(), dc_formats::Error>(())
+//! ```
 
 #![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+#[cfg(target_endian = "big")]
+compile_error!("these layouts are used in place, which needs a little-endian machine");
+
+mod buffer;
+mod error;
+pub mod mesh;
+mod signature;
+pub mod texture;
+
+pub use buffer::Buffer;
+pub use error::Error;
