@@ -1,23 +1,15 @@
 //! Converts models and images to what the Dreamcast reads.
+//!
+//! [`convert_folder`] is what `cargo dc build` runs on a package's `assets/` folder. The results are in the layouts of
+//! [`dc_formats`], and `docs/formats.md` gives the rules of conversion.
 
-use std::path::Path;
+#![forbid(unsafe_code)]
 
-/// Why a conversion failed.
-pub type Error = std::io::Error;
+mod error;
+mod folder;
+mod model;
+mod picture;
+mod sources;
 
-/// What [`convert_folder`] did.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// Inputs that were converted or copied this time.
-    pub converted: usize,
-    /// Inputs whose outputs were already up to date.
-    pub unchanged: usize,
-    /// Things to tell the user, each naming its file.
-    pub warnings: Vec<String>,
-}
-
-/// Makes `output` hold the console's form of every file in `source`.
-pub fn convert_folder(_source: &Path, _output: &Path) -> Result<Report, Error> {
-    Err(Error::other("asset conversion is not available"))
-}
+pub use error::Error;
+pub use folder::{Report, convert_folder};

@@ -1,0 +1,171 @@
+//! Reads the material libraries that an OBJ file names.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+use super::text::{self, Statement};
+use crate::Error;
+use crate::sources::{Kind, Source, Sources};
+
+#[derive(Clone, Debug)]
+pub(super) struct Material {
+    diffuse: [f32; 3],
+    dissolve: Option<f32>,
+    transparency: f32,
+    /// The converted texture's name, or why there is none. That matters only if a face uses the material.
+    pub texture: Option<Result<String, String>>,
+    pub uv_scale: [f32; 2],
+    pub uv_offset: [f32; 2],
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            diffuse: [1.0; 3],
+            dissolve: None,
+            transparency: 0.0,
+            texture: None,
+            uv_scale: [1.0; 2],
+            uv_offset: [0.0; 2],
+        }
+    }
+}
+
+impl Hash for Material {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let uv = [self.uv_scale, self.uv_offset].map(|pair| pair.map(f32::to_bits));
+        (self.color(), &self.texture, uv).hash(state);
+    }
+}
+
+impl Material {
+    pub fn color(&self) -> u32 {
+        // Some exporters write black beside a texture to mean that the texture replaces the colour.
+        let replaced = self.texture.is_some() && self.diffuse == [0.0; 3];
+        // Others write `Tr 1` to mean opaque, and nobody models what is wholly invisible.
+        let from_transparency = if self.transparency < 1.0 {
+            1.0 - self.transparency
+        } else {
+            1.0
+        };
+        super::pack_color(
+            if replaced { [1.0; 3] } else { self.diffuse },
+            self.dissolve.unwrap_or(from_transparency),
+        )
+    }
+
+    fn apply(
+        &mut self,
+        statement: &Statement,
+        library: &Source,
+        sources: &Sources,
+    ) -> Result<(), String> {
+        let last_number = || text::number(statement.words().last().unwrap_or_default());
+        if statement.is("Kd") {
+            self.diffuse = match statement.numbers()?[..] {
+                [grey] => [grey; 3],
+                [r, g, b, ..] => [r, g, b],
+                _ => return Err("Kd needs a red, a green and a blue".into()),
+            };
+        } else if statement.is("d") {
+            self.dissolve = Some(last_number()?);
+        } else if statement.is("Tr") {
+            self.transparency = last_number()?;
+        } else if statement.is("map_Kd") {
+            let reference = self.take_map_options(statement.rest());
+            self.texture =
+                (!reference.is_empty()).then(|| find_texture(reference, library, sources));
+        }
+        Ok(())
+    }
+
+    /// Reads options such as `-s 2 2 1`, and returns the file name after them.
+    fn take_map_options<'a>(&mut self, mut rest: &'a str) -> &'a str {
+        loop {
+            let (option, after) = text::first_word(rest);
+            if !option.starts_with('-') || after.is_empty() {
+                return rest;
+            }
+            // Every option has one argument, and some have further numbers.
+            let (first, after) = text::first_word(after);
+            let mut numbers = Vec::from_iter(text::number(first));
+            rest = after;
+            while let (word, after) = text::first_word(rest)
+                && let Ok(number) = text::number(word)
+            {
+                numbers.push(number);
+                rest = after;
+            }
+            let pair = match option {
+                "-s" => &mut self.uv_scale,
+                "-o" => &mut self.uv_offset,
+                _ => continue,
+            };
+            pair.iter_mut()
+                .zip(numbers)
+                .for_each(|(slot, number)| *slot = number);
+        }
+    }
+}
+
+fn find_texture(reference: &str, library: &Source, sources: &Sources) -> Result<String, String> {
+    let library_name = &library.name;
+    let Some(found) = sources.resolve(library, reference) else {
+        return Err(format!(
+            "its texture {reference} is missing; put that file beside {library_name}, or correct map_Kd there"
+        ));
+    };
+    found.output_name().filter(|_| found.kind == Kind::Picture).ok_or_else(|| {
+        format!("its texture {reference} is not a PNG or JPEG; save it as one, and correct map_Kd in {library_name}")
+    })
+}
+
+#[derive(Debug, Default, Hash)]
+pub(super) struct Libraries {
+    pub materials: BTreeMap<String, Material>,
+    /// Those that the model names and the assets lack.
+    pub missing: Vec<String>,
+}
+
+impl Libraries {
+    pub fn load(model: &Source, model_text: &str, sources: &Sources) -> Result<Self, Error> {
+        let mut libraries = Self::default();
+        let mut loaded = Vec::new();
+        for statement in text::statements(model_text).filter(|statement| statement.is("mtllib")) {
+            // The format separates several names by spaces, but a space within one name is commoner.
+            let find = |name| sources.resolve(model, name);
+            let found: Vec<_> = match find(statement.rest()) {
+                Some(library) => vec![library],
+                None => statement.words().filter_map(find).collect(),
+            };
+            if found.is_empty() {
+                libraries.missing.push(statement.rest().to_owned());
+            }
+            for library in found {
+                if !loaded.contains(&&library.name) {
+                    loaded.push(&library.name);
+                    libraries.read(library, sources)?;
+                }
+            }
+        }
+        Ok(libraries)
+    }
+
+    fn read(&mut self, library: &Source, sources: &Sources) -> Result<(), Error> {
+        let text = text::decode(&library.read()?);
+        let mut current = None;
+        for statement in text::statements(&text) {
+            if statement.is("newmtl") {
+                current = Some(
+                    self.materials
+                        .entry(statement.rest().to_owned())
+                        .or_default(),
+                );
+            } else if let Some(material) = &mut current {
+                let applied = material.apply(&statement, library, sources);
+                applied.map_err(|cause| Error::at_line(&library.path, statement.line, cause))?;
+            }
+        }
+        Ok(())
+    }
+}
