@@ -1,0 +1,1 @@
+//! Burning, with a mock in place of the program and the drive.

@@ -1,0 +1,67 @@
+//! Bounded reads and atomic writes of the host's files.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Read, Write};
+use std::path::Path;
+
+use crate::error::{Error, IoContext, Result};
+
+/// Opens a regular file and gives its length. Opening a pipe could wait for ever.
+pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
+    let metadata = fs::metadata(path).reading(path)?;
+    if !metadata.is_file() {
+        return Err(Error::at(
+            path,
+            "is a folder, pipe or device; give the path of a file",
+        ));
+    }
+    Ok((File::open(path).reading(path)?, metadata.len()))
+}
+
+/// Reads a whole file of at most `limit_mib` MiB.
+pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
+    let (file, length) = open(path)?;
+    if length > limit_mib << 20 {
+        let cause =
+            format!("has {length} bytes, and the limit is {limit_mib} MiB; is it the right file?");
+        return Err(Error::at(path, cause));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(length).read_to_end(&mut bytes).reading(path)?;
+    Ok(bytes)
+}
+
+/// Fills a temporary file beside `path`, and renames it only if all went well.
+pub(crate) fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return Err(Error::at(
+            path,
+            "is a folder, pipe or device; give the path of a file to write",
+        ));
+    }
+    let folder = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).writing(path)?;
+
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".dc-disc-");
+    // Temporary files are private by default; the result should follow the umask.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let temporary = builder.tempfile_in(folder).writing(path)?;
+
+    let mut output = BufWriter::with_capacity(1 << 18, temporary.as_file());
+    fill(&mut output)?;
+    output.flush().writing(path)?;
+    drop(output);
+    temporary
+        .persist(path)
+        .map_err(|failure| failure.error)
+        .writing(path)?;
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! IP.BIN: the 32 KiB at the front of the boot track, which the console runs before the program.
+
+use std::ops::Range;
+
+use crate::header::{self, Header};
+use crate::licence::Licence;
+use crate::logo::{self, Logo};
+
+pub(crate) const SIZE: usize = 0x8000;
+pub(crate) const SECTORS: u32 = 16;
+pub(crate) const LICENCE: Range<usize> = 0x300..0x3700;
+
+const UNCACHED_ADDRESS: u32 = 0xAC00_8000;
+const REGION_SLOTS: Range<usize> = 0x3700..0x3800;
+const BOOTSTRAP_1: Range<usize> = 0x3800..0x6000;
+const LOGO: Range<usize> = 0x3820..0x3820 + logo::MAX_BYTES;
+const BOOTSTRAP_2: Range<usize> = 0x6000..SIZE;
+
+const SLOT_SIZE: usize = 32;
+/// The boot ROM compares these texts, spelling and all.
+const SLOT_TEXTS: [&str; 3] = [
+    "For JAPAN,TAIWAN,PHILIPINES.",
+    "For USA and CANADA.",
+    "For EUROPE.",
+];
+/// Slots are executed: `bra` to the next one, and `nop`.
+const SKIP_SLOT: [u8; 4] = [0x0E, 0xA0, 0x09, 0x00];
+
+pub(crate) fn build(header: &Header, licence: Option<&Licence>, logo: Option<&Logo>) -> Vec<u8> {
+    let mut ip_bin = vec![0; SIZE];
+    ip_bin[..header::SIZE].copy_from_slice(&header.to_bytes());
+    match licence {
+        Some(licence) => ip_bin[LICENCE].copy_from_slice(licence.bytes()),
+        None => assemble(
+            &mut ip_bin,
+            LICENCE,
+            include_str!("../../../boot/bootstrap/stub.s"),
+        ),
+    }
+    for (index, slot) in ip_bin[REGION_SLOTS].chunks_mut(SLOT_SIZE).enumerate() {
+        slot.copy_from_slice(&region_slot(index));
+    }
+    assemble(
+        &mut ip_bin,
+        BOOTSTRAP_1,
+        include_str!("../../../boot/bootstrap/bootstrap1.s"),
+    );
+    assemble(
+        &mut ip_bin,
+        BOOTSTRAP_2,
+        include_str!("../../../boot/bootstrap/bootstrap2.s"),
+    );
+    if let Some(logo) = logo {
+        ip_bin[LOGO][..logo.bytes().len()].copy_from_slice(logo.bytes());
+    }
+    ip_bin
+}
+
+fn assemble(ip_bin: &mut [u8], place: Range<usize>, source: &str) {
+    let code = dc_sh4::assemble_at(source, UNCACHED_ADDRESS + place.start as u32)
+        .expect("the bootstraps assemble");
+    ip_bin[place][..code.len()].copy_from_slice(&code);
+}
+
+fn region_slot(index: usize) -> Vec<u8> {
+    let mut slot = [&SKIP_SLOT, SLOT_TEXTS.get(index).unwrap_or(&"").as_bytes()].concat();
+    slot.resize(SLOT_SIZE, b' ');
+    slot
+}
+
+pub(crate) fn has_region_slot(ip_bin: &[u8], index: usize) -> bool {
+    ip_bin[REGION_SLOTS][index * SLOT_SIZE..].starts_with(&region_slot(index))
+}
+
+/// Whether the licence block's place holds at most a short stub, as opposed to a damaged block.
+pub(crate) fn lacks_licence(ip_bin: &[u8]) -> bool {
+    const LONGEST_STUB: usize = 256;
+    ip_bin[LICENCE][LONGEST_STUB..]
+        .iter()
+        .all(|&byte| byte == 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bootstrap_1_keeps_clear_of_the_logo() {
+        let ip_bin = build(&Header::default(), None, None);
+        assert!(ip_bin[LOGO].iter().all(|&byte| byte == 0));
+        assert_ne!(ip_bin[LOGO.end..][..2], [0, 0]);
+    }
+}
