@@ -24,12 +24,16 @@ pub struct BootFile {
 }
 
 impl BootFile {
-    /// Flattens a little-endian SH executable from any toolchain, as `objcopy -O binary` would.
+    /// Flattens a little-endian SH executable from any toolchain, as `objcopy -R .stack -O binary` would.
     pub fn from_elf(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = flatten(&files::read(path, LARGEST_ELF_MIB)?)
-            .map_err(|cause| Error::at(path, cause))?;
+        let bytes = flatten(&files::read(path, LARGEST_ELF_MIB)?).map_err(|cause| Error::at(path, cause))?;
         Ok(Self { bytes })
+    }
+
+    #[cfg(all(test, unix))]
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self { bytes }
     }
 
     /// The program, unscrambled.
@@ -60,35 +64,22 @@ fn offset_in_ram(address: u32) -> Option<usize> {
 fn flatten(file: &[u8]) -> Parsed<Vec<u8>> {
     let header = executable_header(file)?;
     let segments = header.program_headers(LE, file).map_err(damaged)?;
-    if segments
-        .iter()
-        .any(|segment| segment.p_type(LE) == elf::PT_INTERP)
-    {
-        return Err(
-            "is dynamically linked, for Linux; link it statically, for the Dreamcast".into(),
-        );
+    if segments.iter().any(|segment| segment.p_type(LE) == elf::PT_INTERP) {
+        return Err("is dynamically linked, for Linux; link it statically, for the Dreamcast".into());
     }
-    let loaded: Vec<_> = segments
-        .iter()
-        .filter(|segment| segment.p_type(LE) == elf::PT_LOAD)
-        .collect();
+    let loaded: Vec<_> = segments.iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD).collect();
 
     let relink = format!("link it to start at {LOAD_ADDRESS:#010X}");
     let mut placed = Vec::new();
     for (address, bytes) in pieces(file, header, &loaded)? {
-        let offset = offset_in_ram(address).ok_or_else(|| {
-            format!(
-                "loads at {address:#010X}, outside the RAM that a disc's program gets; {relink}"
-            )
-        })?;
+        let offset = offset_in_ram(address)
+            .ok_or_else(|| format!("loads at {address:#010X}, outside the RAM that a disc's program gets; {relink}"))?;
         placed.push((offset, address, bytes));
     }
     placed.sort_by_key(|&(offset, ..)| offset);
     match placed.first() {
         None => {
-            return Err(
-                "has no code to load; check that the linker script keeps the entry point".into(),
-            );
+            return Err("has no code to load; check that the linker script keeps the entry point".into());
         }
         Some((0, ..)) => {}
         Some((_, address, _)) => return Err(format!("loads at {address:#010X}; {relink}")),
@@ -101,25 +92,18 @@ fn flatten(file: &[u8]) -> Parsed<Vec<u8>> {
         ));
     }
 
-    let zeroed_ends = loaded.iter().filter_map(|segment| {
-        Some(offset_in_ram(segment.p_paddr(LE))? as u64 + u64::from(segment.p_memsz(LE)))
-    });
-    let ends = placed
+    let zeroed_ends = loaded
         .iter()
-        .map(|(offset, _, bytes)| (offset + bytes.len()) as u64)
-        .chain(zeroed_ends);
+        .filter_map(|segment| Some(offset_in_ram(segment.p_paddr(LE))? as u64 + u64::from(segment.p_memsz(LE))));
+    let ends = placed.iter().map(|(offset, _, bytes)| (offset + bytes.len()) as u64).chain(zeroed_ends);
     if let Some(needed) = ends.max().filter(|&end| end > u64::from(MAX_BYTES)) {
-        return Err(format!(
-            "needs {needed} bytes of RAM, and a program gets {MAX_BYTES}; load large data from files"
-        ));
+        return Err(format!("needs {needed} bytes of RAM, and a program gets {MAX_BYTES}; load large data from files"));
     }
 
     let mut flat = Vec::new();
     for (offset, address, bytes) in placed {
         if offset < flat.len() {
-            return Err(format!(
-                "loads two things at {address:#010X}; check the linker script"
-            ));
+            return Err(format!("loads two things at {address:#010X}; check the linker script"));
         }
         flat.resize(offset, 0);
         flat.extend_from_slice(bytes);
@@ -131,17 +115,10 @@ fn executable_header(file: &[u8]) -> Parsed<&FileHeader32<LE>> {
     // These fields are read by hand, since they lie at the same offsets in every kind of ELF.
     const SUPER_H: u16 = 42;
     let Some(&[0x7F, b'E', b'L', b'F', _, byte_order, .., first, second]) = file.get(..20) else {
-        return Err(
-            "is not an ELF file; give the linker's output, not a flat binary or a disc image"
-                .into(),
-        );
+        return Err("is not an ELF file; give the linker's output, not a flat binary or a disc image".into());
     };
     let big_endian = byte_order == 2;
-    let machine = u16::from_le_bytes(if big_endian {
-        [second, first]
-    } else {
-        [first, second]
-    });
+    let machine = u16::from_le_bytes(if big_endian { [second, first] } else { [first, second] });
     if machine != SUPER_H {
         let name = match machine {
             3 | 62 => "x86".into(),
@@ -149,31 +126,29 @@ fn executable_header(file: &[u8]) -> Parsed<&FileHeader32<LE>> {
             243 => "RISC-V".into(),
             other => format!("machine type {other}"),
         };
-        return Err(format!(
-            "is built for {name}, not SuperH; build it with `cargo dc build` or an SH-4 toolchain"
-        ));
+        return Err(format!("is built for {name}, not SuperH; build it with `cargo dc build` or an SH-4 toolchain"));
     }
     if big_endian {
         return Err("is big-endian, and the Dreamcast is little-endian; build it with -ml".into());
     }
     let header = FileHeader32::<LE>::parse(file).map_err(damaged)?;
     if header.e_type(LE) != elf::ET_EXEC {
-        return Err(
-            "is an object file or a shared library; link it into an executable first".into(),
-        );
+        return Err("is an object file or a shared library; link it into an executable first".into());
     }
     Ok(header)
 }
 
 /// What the ELF loads. Sections are preferred, because GNU ld's first segment often begins with the
 /// ELF's own headers, below the program. Segments give the load addresses, and serve if sections were stripped.
-fn pieces<'a>(
-    file: &'a [u8],
-    header: &FileHeader32<LE>,
-    loaded: &[&ProgramHeader32<LE>],
-) -> Parsed<Vec<Piece<'a>>> {
+fn pieces<'a>(file: &'a [u8], header: &FileHeader32<LE>, loaded: &[&ProgramHeader32<LE>]) -> Parsed<Vec<Piece<'a>>> {
     let mut pieces = Vec::new();
-    for section in header.section_headers(LE, file).map_err(damaged)? {
+    let sections = header.section_headers(LE, file).map_err(damaged)?;
+    let names = header.section_strings(LE, file, sections).unwrap_or_default();
+    for section in sections {
+        // GNU ld's default script for SH adds this marker, far from any RAM.
+        if section.name(LE, names) == Ok(b".stack") {
+            continue;
+        }
         let address = loaded.iter().find_map(|segment| {
             let within = section.sh_offset(LE).checked_sub(segment.p_offset(LE))?;
             (within < segment.p_filesz(LE)).then(|| segment.p_paddr(LE).wrapping_add(within))
@@ -184,9 +159,7 @@ fn pieces<'a>(
     }
     if pieces.is_empty() {
         for segment in loaded {
-            let bytes = segment
-                .data(LE, file)
-                .map_err(|_| damaged("a segment runs past its end"))?;
+            let bytes = segment.data(LE, file).map_err(|_| damaged("a segment runs past its end"))?;
             pieces.push((segment.p_paddr(LE), bytes));
         }
     }

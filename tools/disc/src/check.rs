@@ -69,20 +69,11 @@ struct Checker<'a> {
 }
 
 pub(crate) fn check(image: &Image) -> Result<Vec<Finding>> {
-    let mut checker = Checker {
-        image,
-        findings: Vec::new(),
-    };
+    let mut checker = Checker { image, findings: Vec::new() };
     if let Some(ip_bin) = checker.demand(Rule::HardwareId, image.ip_bin()) {
         checker.ip_bin(&ip_bin);
         // A file system that cannot be read would only report its boot file missing as well.
-        if checker
-            .demand(
-                Rule::Extents,
-                iso::Reader::new(image).and_then(|reader| reader.verify()),
-            )
-            .is_some()
-        {
+        if checker.demand(Rule::Extents, iso::Reader::new(image).and_then(|reader| reader.verify())).is_some() {
             checker.boot_file();
         }
     }
@@ -94,21 +85,11 @@ pub(crate) fn check(image: &Image) -> Result<Vec<Finding>> {
 
 impl Checker<'_> {
     fn report(&mut self, rule: Rule, cause: impl fmt::Display) {
-        self.findings.push(Finding {
-            rule,
-            message: self.image.error(cause).to_string(),
-        });
+        self.findings.push(Finding { rule, message: self.image.error(cause).to_string() });
     }
 
     fn demand<T>(&mut self, rule: Rule, result: Result<T>) -> Option<T> {
-        result
-            .map_err(|error| {
-                self.findings.push(Finding {
-                    rule,
-                    message: error.to_string(),
-                })
-            })
-            .ok()
+        result.map_err(|error| self.findings.push(Finding { rule, message: error.to_string() })).ok()
     }
 
     fn ip_bin(&mut self, ip_bin: &[u8]) {
@@ -119,29 +100,18 @@ impl Checker<'_> {
 
         let cure = "run `cargo dc licence FILE`, then build the disc again";
         if ip_bin::lacks_licence(ip_bin) {
-            self.report(
-                Rule::LicenceAbsent,
-                format!("has no licence block, so it boots in emulators only; {cure}"),
-            );
+            self.report(Rule::LicenceAbsent, format!("has no licence block, so it boots in emulators only; {cure}"));
         } else if Licence::at(ip_bin, ip_bin::LICENCE.start).is_none() {
-            self.report(
-                Rule::Licence,
-                format!("the licence block is altered, so a console will refuse it; {cure}"),
-            );
+            self.report(Rule::Licence, format!("the licence block is altered, so a console will refuse it; {cure}"));
         }
 
         let regions = Header::from_ip_bin(ip_bin).regions();
         if regions.is_empty() {
-            self.report(
-                Rule::RegionSlot,
-                "IP.BIN names no region; set the regions to JUE",
-            );
+            self.report(Rule::RegionSlot, "IP.BIN names no region; set the regions to JUE");
         }
         for (index, letter) in REGION_LETTERS.into_iter().enumerate() {
             if regions.contains(letter) && !ip_bin::has_region_slot(ip_bin, index) {
-                let cause = format!(
-                    "IP.BIN names region {letter}, but that region's slot is wrong; make IP.BIN again"
-                );
+                let cause = format!("IP.BIN names region {letter}, but that region's slot is wrong; make IP.BIN again");
                 self.report(Rule::RegionSlot, cause);
             }
         }
@@ -155,22 +125,19 @@ impl Checker<'_> {
         // The margin keeps tiny programs, where chance decides, from being accused.
         let convincing = 2 * coherence(&loaded) + 8;
         if coherence(&stored) > convincing {
-            self.report(Rule::BootFile, "the boot file is not scrambled, and on a CD it must be; build the disc from the ELF");
-        } else if coherence(&scramble::descramble(&loaded)) > convincing {
             self.report(
                 Rule::BootFile,
-                "the boot file is scrambled twice; build the disc from the ELF",
+                "the boot file is not scrambled, and on a CD it must be; build the disc from the ELF",
             );
+        } else if coherence(&scramble::descramble(&loaded)) > convincing {
+            self.report(Rule::BootFile, "the boot file is scrambled twice; build the disc from the ELF");
         }
     }
 
     fn track(&mut self, track: &Track) -> Result<()> {
-        let Track {
-            number, sectors, ..
-        } = *track;
+        let Track { number, sectors, .. } = *track;
         if sectors < SHORTEST_TRACK {
-            let cause =
-                format!("track {number} has {sectors} sectors; pad it to {SHORTEST_TRACK} or more");
+            let cause = format!("track {number} has {sectors} sectors; pad it to {SHORTEST_TRACK} or more");
             self.report(Rule::ShortTrack, cause);
         }
         let is_intact = match track.kind {

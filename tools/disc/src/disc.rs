@@ -10,9 +10,7 @@ use crate::header::Header;
 use crate::iso::{self, Folder, Volume};
 use crate::licence::Licence;
 use crate::logo::Logo;
-use crate::track::{
-    CD_CAPACITY, RUN_OUT, SESSION_GAP, SHORTEST_TRACK, Track, TrackKind, mebibytes,
-};
+use crate::track::{CD_CAPACITY, RUN_OUT, SESSION_GAP, SHORTEST_TRACK, Track, TrackKind, mebibytes};
 use crate::{cdi, files, ip_bin, scramble};
 
 /// Empty sectors after the file system, for drives that read ahead.
@@ -33,17 +31,10 @@ impl FromStr for Layout {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text
-            .trim()
-            .to_ascii_lowercase()
-            .replace(['/', '_', '+', ' '], "-")
-            .as_str()
-        {
+        match text.trim().to_ascii_lowercase().replace(['/', '_', '+', ' '], "-").as_str() {
             "audio-data" => Ok(Self::AudioData),
             "data-data" => Ok(Self::DataData),
-            _ => Err(Error::new(format!(
-                "{text:?} is not a disc layout; choose audio-data or data-data"
-            ))),
+            _ => Err(Error::new(format!("{text:?} is not a disc layout; choose audio-data or data-data"))),
         }
     }
 }
@@ -127,15 +118,11 @@ impl Disc {
             Layout::DataData => 0,
         };
         let volume = Volume::plan(&self.root, &self.header, volume_start);
-        let (tracks, contents): (Vec<Track>, Vec<Content>) =
-            self.tracks(volume.sectors()).into_iter().unzip();
+        let (tracks, contents): (Vec<Track>, Vec<Content>) = self.tracks(volume.sectors()).into_iter().unzip();
         let sectors = tracks.last().map_or(0, Track::end);
         if sectors > CD_CAPACITY {
             let excess = mebibytes(u64::from(sectors - CD_CAPACITY));
-            return Err(Error::at(
-                path,
-                format!("would not fit an 80-minute CD-R; remove {excess} MiB of files"),
-            ));
+            return Err(Error::at(path, format!("would not fit an 80-minute CD-R; remove {excess} MiB of files")));
         }
 
         let ip_bin = ip_bin::build(&self.header, self.licence.as_ref(), self.logo.as_ref());
@@ -152,11 +139,7 @@ impl Disc {
             bytes = writer.finish(&tracks, &iso::volume_name(&self.header))?;
             Ok(())
         })?;
-        Ok(Summary {
-            bytes,
-            files: volume.file_count(),
-            sectors,
-        })
+        Ok(Summary { bytes, files: volume.file_count(), sectors })
     }
 
     fn tracks(&self, volume_sectors: u32) -> Vec<(Track, Content)> {
@@ -171,13 +154,7 @@ impl Disc {
                 Content::FileSystem => (TrackKind::Mode2, volume_sectors + POSTGAP),
                 Content::Signpost => (TrackKind::Mode2, 0),
             };
-            let track = Track {
-                number,
-                session: number,
-                kind,
-                start,
-                sectors: used.max(SHORTEST_TRACK) + RUN_OUT,
-            };
+            let track = Track { number, session: number, kind, start, sectors: used.max(SHORTEST_TRACK) + RUN_OUT };
             start = track.end() + SESSION_GAP;
             (track, content)
         };

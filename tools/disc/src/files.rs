@@ -10,10 +10,7 @@ use crate::error::{Error, IoContext, Result};
 pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
     let metadata = fs::metadata(path).reading(path)?;
     if !metadata.is_file() {
-        return Err(Error::at(
-            path,
-            "is a folder, pipe or device; give the path of a file",
-        ));
+        return Err(Error::at(path, "is a folder, pipe or device; give the path of a file"));
     }
     Ok((File::open(path).reading(path)?, metadata.len()))
 }
@@ -22,8 +19,7 @@ pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
 pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
     let (file, length) = open(path)?;
     if length > limit_mib << 20 {
-        let cause =
-            format!("has {length} bytes, and the limit is {limit_mib} MiB; is it the right file?");
+        let cause = format!("has {length} bytes, and the limit is {limit_mib} MiB; is it the right file?");
         return Err(Error::at(path, cause));
     }
     let mut bytes = Vec::with_capacity(length as usize);
@@ -32,19 +28,11 @@ pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
 }
 
 /// Fills a temporary file beside `path`, and renames it only if all went well.
-pub(crate) fn write_atomically(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
+pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-        return Err(Error::at(
-            path,
-            "is a folder, pipe or device; give the path of a file to write",
-        ));
+        return Err(Error::at(path, "is a folder, pipe or device; give the path of a file to write"));
     }
-    let folder = path
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty());
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder).writing(path)?;
 
@@ -59,9 +47,6 @@ pub(crate) fn write_atomically(
     fill(&mut output)?;
     output.flush().writing(path)?;
     drop(output);
-    temporary
-        .persist(path)
-        .map_err(|failure| failure.error)
-        .writing(path)?;
+    temporary.persist(path).map_err(|failure| failure.error).writing(path)?;
     Ok(())
 }

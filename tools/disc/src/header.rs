@@ -32,9 +32,7 @@ pub struct Header {
 impl Default for Header {
     /// All regions and VGA. The date is fixed, so that the same input gives the same image.
     fn default() -> Self {
-        let mut header = Self {
-            bytes: [b' '; SIZE],
-        };
+        let mut header = Self { bytes: [b' '; SIZE] };
         header.bytes[..HARDWARE_ID.len()].copy_from_slice(HARDWARE_ID);
         header.put(HARDWARE_MAKER, "SEGA ENTERPRISES");
         header.put(REGIONS, "JUE");
@@ -71,11 +69,7 @@ impl Header {
     /// Sets the version: `V1.000`, or `1.2` (stored as `V1.200`), or `1.2.3` (stored as `V1.203`).
     pub fn set_version(&mut self, version: &str) -> Result<()> {
         let number = version.trim();
-        let parts: Vec<&str> = number
-            .strip_prefix(['V', 'v'])
-            .unwrap_or(number)
-            .split('.')
-            .collect();
+        let parts: Vec<&str> = number.strip_prefix(['V', 'v']).unwrap_or(number).split('.').collect();
         let digits = |part, most| is_digits(part) && part.len() <= most;
         let text = match parts[..] {
             [major] if digits(major, 1) => format!("V{major}.000"),
@@ -99,11 +93,7 @@ impl Header {
     /// Sets the release date, as `YYYY-MM-DD` or `YYYYMMDD`. Every file on the disc gets this date too.
     pub fn set_date(&mut self, date: &str) -> Result<()> {
         let Some(Date { year, month, day }) = Date::parse(date.trim()) else {
-            return Err(invalid(
-                "date",
-                date,
-                "is not a day from 1900 to 2155; write it as YYYY-MM-DD",
-            ));
+            return Err(invalid("date", date, "is not a day from 1900 to 2155; write it as YYYY-MM-DD"));
         };
         self.put(DATE, &format!("{year}{month:02}{day:02}"));
         Ok(())
@@ -113,24 +103,10 @@ impl Header {
     pub fn set_regions(&mut self, regions: &str) -> Result<()> {
         let mut letters = regions.to_ascii_uppercase();
         letters.retain(|letter| letter != ',' && !letter.is_whitespace());
-        if letters.is_empty()
-            || !letters
-                .chars()
-                .all(|letter| REGION_LETTERS.contains(&letter))
-        {
-            return Err(invalid(
-                "regions",
-                regions,
-                "must be one or more of J, U and E; JUE boots everywhere",
-            ));
+        if letters.is_empty() || !letters.chars().all(|letter| REGION_LETTERS.contains(&letter)) {
+            return Err(invalid("regions", regions, "must be one or more of J, U and E; JUE boots everywhere"));
         }
-        let places = REGION_LETTERS.map(|letter| {
-            if letters.contains(letter) {
-                letter
-            } else {
-                ' '
-            }
-        });
+        let places = REGION_LETTERS.map(|letter| if letters.contains(letter) { letter } else { ' ' });
         self.put(REGIONS, &String::from_iter(places));
         Ok(())
     }
@@ -139,11 +115,7 @@ impl Header {
     pub fn set_peripherals(&mut self, peripherals: &str) -> Result<()> {
         let digits = peripherals.trim().to_ascii_uppercase();
         if digits.len() != 7 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return Err(invalid(
-                "peripherals",
-                peripherals,
-                "must be seven hexadecimal digits, like E000F10",
-            ));
+            return Err(invalid("peripherals", peripherals, "must be seven hexadecimal digits, like E000F10"));
         }
         if !digits.ends_with('0') {
             return Err(invalid(
@@ -184,10 +156,7 @@ impl Header {
     /// The letters of the regions whose consoles may boot the disc. A letter out of its place does not count.
     pub fn regions(&self) -> String {
         let places = REGION_LETTERS.into_iter().zip(&self.bytes[REGIONS]);
-        places
-            .filter(|&(letter, &found)| letter == char::from(found))
-            .map(|(letter, _)| letter)
-            .collect()
+        places.filter(|&(letter, &found)| letter == char::from(found)).map(|(letter, _)| letter).collect()
     }
 
     /// The hexadecimal digits that list supported peripherals.
@@ -201,9 +170,7 @@ impl Header {
     }
 
     pub(crate) fn from_ip_bin(ip_bin: &[u8]) -> Self {
-        Self {
-            bytes: std::array::from_fn(|at| ip_bin[at]),
-        }
+        Self { bytes: std::array::from_fn(|at| ip_bin[at]) }
     }
 
     /// The bytes for a new disc. A header read from another disc may have named another boot file.
@@ -214,11 +181,7 @@ impl Header {
     }
 
     pub(crate) fn release_date(&self) -> Date {
-        Date::parse(&self.date()).unwrap_or(Date {
-            year: 2000,
-            month: 1,
-            day: 1,
-        })
+        Date::parse(&self.date()).unwrap_or(Date { year: 2000, month: 1, day: 1 })
     }
 
     fn text(&self, field: Range<usize>) -> String {
@@ -227,9 +190,7 @@ impl Header {
             b' '..=b'~' => char::from(byte),
             _ => '?',
         };
-        String::from_iter(self.bytes[field].iter().map(printable))
-            .trim()
-            .to_owned()
+        String::from_iter(self.bytes[field].iter().map(printable)).trim().to_owned()
     }
 
     fn put(&mut self, field: Range<usize>, text: &str) {
@@ -240,22 +201,11 @@ impl Header {
 
     fn put_checked(&mut self, name: &str, field: Range<usize>, value: &str) -> Result<()> {
         let text = value.trim();
-        if let Some(odd) = text
-            .chars()
-            .find(|character| !matches!(character, ' '..='~'))
-        {
-            return Err(invalid(
-                name,
-                value,
-                &format!("has {odd:?} in it; use plain ASCII"),
-            ));
+        if let Some(odd) = text.chars().find(|character| !matches!(character, ' '..='~')) {
+            return Err(invalid(name, value, &format!("has {odd:?} in it; use plain ASCII")));
         }
         if text.is_empty() || text.len() > field.len() {
-            let cause = format!(
-                "has {} characters; give it from 1 to {}",
-                text.len(),
-                field.len()
-            );
+            let cause = format!("has {} characters; give it from 1 to {}", text.len(), field.len());
             return Err(invalid(name, value, &cause));
         }
         self.put(field, text);
@@ -263,8 +213,7 @@ impl Header {
     }
 
     fn update_crc(&mut self) {
-        let crc =
-            Crc::<u16>::new(&CRC_16_IBM_3740).checksum(&self.bytes[PRODUCT.start..VERSION.end]);
+        let crc = Crc::<u16>::new(&CRC_16_IBM_3740).checksum(&self.bytes[PRODUCT.start..VERSION.end]);
         self.put(DEVICE, &format!("{crc:04X} CD-ROM1/1"));
     }
 }
@@ -299,16 +248,8 @@ impl Date {
         if !parts.iter().all(|part| is_digits(part)) {
             return None;
         }
-        let date = Self {
-            year: year.parse().ok()?,
-            month: month.parse().ok()?,
-            day: day.parse().ok()?,
-        };
-        let leap = date.year.is_multiple_of(if date.year.is_multiple_of(100) {
-            400
-        } else {
-            4
-        });
+        let date = Self { year: year.parse().ok()?, month: month.parse().ok()?, day: day.parse().ok()? };
+        let leap = date.year.is_multiple_of(if date.year.is_multiple_of(100) { 400 } else { 4 });
         let days = match date.month {
             2 => 28 + u8::from(leap),
             4 | 6 | 9 | 11 => 30,
@@ -329,10 +270,7 @@ mod tests {
     #[test]
     fn the_default_has_the_known_crc() {
         let bytes = Header::default().to_bytes();
-        assert_eq!(
-            &bytes[0x20..0x50],
-            b"B6D8 CD-ROM1/1  JUE     E000F10 T0000     V1.000"
-        );
+        assert_eq!(&bytes[0x20..0x50], b"B6D8 CD-ROM1/1  JUE     E000F10 T0000     V1.000");
     }
 
     #[test]
@@ -346,18 +284,8 @@ mod tests {
             (Header::set_date, Header::date, " 20000229\r\n", "20000229"),
             (Header::set_regions, Header::regions, "e, j", "JE"),
             (Header::set_regions, Header::text_of_regions, "EJ", "J E"),
-            (
-                Header::set_peripherals,
-                Header::peripherals,
-                "0799a10",
-                "0799A10",
-            ),
-            (
-                Header::set_maker,
-                Header::maker,
-                " Sixteen letters! ",
-                "Sixteen letters!",
-            ),
+            (Header::set_peripherals, Header::peripherals, "0799a10", "0799A10"),
+            (Header::set_maker, Header::maker, " Sixteen letters! ", "Sixteen letters!"),
         ];
         for (set, get, typed, stored) in cases {
             let mut header = Header::default();
@@ -378,21 +306,8 @@ mod tests {
             (Header::set_title, &["", "Café", "two\nlines"]),
             (Header::set_maker, &["Seventeen letters"]),
             (Header::set_product, &["T-123456789"]),
-            (
-                Header::set_version,
-                &["", "10.0", "0.10.0", "1.0000", "1.0.0-beta", "1,5"],
-            ),
-            (
-                Header::set_date,
-                &[
-                    "2100-02-29",
-                    "01/02/2024",
-                    "24-01-02",
-                    "2024-13-01",
-                    "2024-+1-02",
-                    "２０２４",
-                ],
-            ),
+            (Header::set_version, &["", "10.0", "0.10.0", "1.0000", "1.0.0-beta", "1,5"]),
+            (Header::set_date, &["2100-02-29", "01/02/2024", "24-01-02", "2024-13-01", "2024-+1-02", "２０２４"]),
             (Header::set_regions, &["", "USA", "PAL"]),
             (Header::set_peripherals, &["E000F1", "G000F10", "E000F11"]),
         ];

@@ -30,12 +30,7 @@ impl Image {
         let (file, length) = files::open(path)?;
         let stored = cdi::read_footer(&file, length, path)?;
         let tracks = stored.iter().map(|stored| stored.track).collect();
-        Ok(Self {
-            path: path.to_owned(),
-            file: Mutex::new(file),
-            stored,
-            tracks,
-        })
+        Ok(Self { path: path.to_owned(), file: Mutex::new(file), stored, tracks })
     }
 
     /// The tracks, in order. There is at least one.
@@ -55,13 +50,8 @@ impl Image {
 
     /// The track that starts with IP.BIN: the first data track of the last session.
     pub fn boot_track(&self) -> Result<&Track> {
-        let found = self
-            .tracks
-            .iter()
-            .find(|track| track.session == self.sessions() && track.is_data());
-        found.ok_or_else(|| {
-            self.error("has no data track in its last session, so it is not a Dreamcast disc")
-        })
+        let found = self.tracks.iter().find(|track| track.session == self.sessions() && track.is_data());
+        found.ok_or_else(|| self.error("has no data track in its last session, so it is not a Dreamcast disc"))
     }
 
     /// The user data of a sector in a data track.
@@ -72,11 +62,7 @@ impl Image {
             TrackKind::Mode1 => HEAD,
             TrackKind::Mode2 => MODE2_DATA,
         };
-        let skipped = if stored.sector_size == DATA {
-            0
-        } else {
-            data_at - RAW.saturating_sub(stored.sector_size)
-        };
+        let skipped = if stored.sector_size == DATA { 0 } else { data_at - RAW.saturating_sub(stored.sector_size) };
         let mut data = [0; DATA];
         self.read_stored(stored, lba, skipped, &mut data)?;
         Ok(data)
@@ -104,9 +90,7 @@ impl Image {
 
     /// What the disc says about itself.
     pub fn header(&self) -> Result<Header> {
-        Ok(Header::from_ip_bin(
-            &self.read_sector(self.boot_track()?.start)?,
-        ))
+        Ok(Header::from_ip_bin(&self.read_sector(self.boot_track()?.start)?))
     }
 
     /// The program, descrambled, as the boot ROM loads it at 0x8C010000.
@@ -132,14 +116,10 @@ impl Image {
     pub(crate) fn stored_boot_file(&self) -> Result<Vec<u8>> {
         let name = self.header()?.boot_file_name();
         match iso::Reader::new(self)?.find_in_root(&name)? {
-            None => Err(self.error(format!(
-                "IP.BIN names the boot file {name:?}, which is not in the root folder"
-            ))),
+            None => Err(self.error(format!("IP.BIN names the boot file {name:?}, which is not in the root folder"))),
             Some(file) if file.size == 0 || file.size > boot_file::MAX_BYTES => {
                 let (size, most) = (file.size, boot_file::MAX_BYTES);
-                Err(self.error(format!(
-                    "the boot file {name} has {size} bytes; a console loads from 1 to {most}"
-                )))
+                Err(self.error(format!("the boot file {name} has {size} bytes; a console loads from 1 to {most}")))
             }
             Some(file) => self.read_file(&file),
         }
@@ -147,16 +127,13 @@ impl Image {
 
     /// Whether `size` bytes from `start` lie in one data track.
     pub(crate) fn has_extent(&self, start: u32, size: u32) -> bool {
-        let fits =
-            |track: &Track| track.is_data() && size.div_ceil(DATA as u32) <= track.end() - start;
+        let fits = |track: &Track| track.is_data() && size.div_ceil(DATA as u32) <= track.end() - start;
         size == 0 || self.track_at(start).is_ok_and(|stored| fits(&stored.track))
     }
 
     pub(crate) fn read_extent(&self, start: u32, size: u32) -> Result<Vec<u8>> {
         if !self.has_extent(start, size) {
-            return Err(self.error(format!(
-                "{size} bytes at sector {start} are not inside a data track"
-            )));
+            return Err(self.error(format!("{size} bytes at sector {start} are not inside a data track")));
         }
         let mut bytes = Vec::with_capacity((size as usize).next_multiple_of(DATA));
         for index in 0..size.div_ceil(DATA as u32) {
@@ -171,26 +148,13 @@ impl Image {
     }
 
     fn track_at(&self, lba: u32) -> Result<&StoredTrack> {
-        let found = self
-            .stored
-            .iter()
-            .find(|stored| (stored.track.start..stored.track.end()).contains(&lba));
+        let found = self.stored.iter().find(|stored| (stored.track.start..stored.track.end()).contains(&lba));
         found.ok_or_else(|| self.error(format!("sector {lba} is in no track")))
     }
 
-    fn read_stored(
-        &self,
-        stored: &StoredTrack,
-        lba: u32,
-        skipped: usize,
-        bytes: &mut [u8],
-    ) -> Result<()> {
-        let offset = stored.offset
-            + u64::from(lba - stored.track.start) * stored.sector_size as u64
-            + skipped as u64;
+    fn read_stored(&self, stored: &StoredTrack, lba: u32, skipped: usize, bytes: &mut [u8]) -> Result<()> {
+        let offset = stored.offset + u64::from(lba - stored.track.start) * stored.sector_size as u64 + skipped as u64;
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(offset))
-            .and_then(|_| file.read_exact(bytes))
-            .reading(&self.path)
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(bytes)).reading(&self.path)
     }
 }

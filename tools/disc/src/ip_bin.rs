@@ -18,11 +18,7 @@ const BOOTSTRAP_2: Range<usize> = 0x6000..SIZE;
 
 const SLOT_SIZE: usize = 32;
 /// The boot ROM compares these texts, spelling and all.
-const SLOT_TEXTS: [&str; 3] = [
-    "For JAPAN,TAIWAN,PHILIPINES.",
-    "For USA and CANADA.",
-    "For EUROPE.",
-];
+const SLOT_TEXTS: [&str; 3] = ["For JAPAN,TAIWAN,PHILIPINES.", "For USA and CANADA.", "For EUROPE."];
 /// Slots are executed: `bra` to the next one, and `nop`.
 const SKIP_SLOT: [u8; 4] = [0x0E, 0xA0, 0x09, 0x00];
 
@@ -31,25 +27,13 @@ pub(crate) fn build(header: &Header, licence: Option<&Licence>, logo: Option<&Lo
     ip_bin[..header::SIZE].copy_from_slice(&header.to_bytes());
     match licence {
         Some(licence) => ip_bin[LICENCE].copy_from_slice(licence.bytes()),
-        None => assemble(
-            &mut ip_bin,
-            LICENCE,
-            include_str!("../../../boot/bootstrap/stub.s"),
-        ),
+        None => assemble(&mut ip_bin, LICENCE, include_str!("../../../boot/bootstrap/stub.s")),
     }
     for (index, slot) in ip_bin[REGION_SLOTS].chunks_mut(SLOT_SIZE).enumerate() {
         slot.copy_from_slice(&region_slot(index));
     }
-    assemble(
-        &mut ip_bin,
-        BOOTSTRAP_1,
-        include_str!("../../../boot/bootstrap/bootstrap1.s"),
-    );
-    assemble(
-        &mut ip_bin,
-        BOOTSTRAP_2,
-        include_str!("../../../boot/bootstrap/bootstrap2.s"),
-    );
+    assemble(&mut ip_bin, BOOTSTRAP_1, include_str!("../../../boot/bootstrap/bootstrap1.s"));
+    assemble(&mut ip_bin, BOOTSTRAP_2, include_str!("../../../boot/bootstrap/bootstrap2.s"));
     if let Some(logo) = logo {
         ip_bin[LOGO][..logo.bytes().len()].copy_from_slice(logo.bytes());
     }
@@ -57,8 +41,7 @@ pub(crate) fn build(header: &Header, licence: Option<&Licence>, logo: Option<&Lo
 }
 
 fn assemble(ip_bin: &mut [u8], place: Range<usize>, source: &str) {
-    let code = dc_sh4::assemble_at(source, UNCACHED_ADDRESS + place.start as u32)
-        .expect("the bootstraps assemble");
+    let code = dc_sh4::assemble_at(source, UNCACHED_ADDRESS + place.start as u32).expect("the bootstraps assemble");
     ip_bin[place][..code.len()].copy_from_slice(&code);
 }
 
@@ -75,9 +58,7 @@ pub(crate) fn has_region_slot(ip_bin: &[u8], index: usize) -> bool {
 /// Whether the licence block's place holds at most a short stub, as opposed to a damaged block.
 pub(crate) fn lacks_licence(ip_bin: &[u8]) -> bool {
     const LONGEST_STUB: usize = 256;
-    ip_bin[LICENCE][LONGEST_STUB..]
-        .iter()
-        .all(|&byte| byte == 0)
+    ip_bin[LICENCE][LONGEST_STUB..].iter().all(|&byte| byte == 0)
 }
 
 #[cfg(test)]

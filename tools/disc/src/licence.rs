@@ -26,15 +26,10 @@ impl Licence {
         let path = path.as_ref();
         let mut front = Vec::new();
         let (file, _) = files::open(path)?;
-        file.take((OFFSET_IN_BOOT_ROM + SIZE) as u64)
-            .read_to_end(&mut front)
-            .reading(path)?;
+        file.take((OFFSET_IN_BOOT_ROM + SIZE) as u64).read_to_end(&mut front).reading(path)?;
 
         let offsets = [0, ip_bin::LICENCE.start, OFFSET_IN_BOOT_ROM];
-        if let Some(licence) = offsets
-            .into_iter()
-            .find_map(|offset| Self::at(&front, offset))
-        {
+        if let Some(licence) = offsets.into_iter().find_map(|offset| Self::at(&front, offset)) {
             return Ok(licence);
         }
         let cause = match Image::open(path) {
@@ -42,11 +37,7 @@ impl Licence {
                 Some(licence) => return Ok(licence),
                 None => "this disc's IP.BIN has no intact licence block",
             },
-            Err(damage)
-                if path
-                    .extension()
-                    .is_some_and(|end| end.eq_ignore_ascii_case("cdi")) =>
-            {
+            Err(damage) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("cdi")) => {
                 return Err(damage);
             }
             Err(_) => "holds no intact licence block",
@@ -58,13 +49,8 @@ impl Licence {
     /// The block at `offset`, if that is the true one.
     pub(crate) fn at(bytes: &[u8], offset: usize) -> Option<Self> {
         let block = bytes.get(offset..offset + SIZE)?;
-        let hash: String = Sha256::digest(block)
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
-        (hash == SHA_256).then(|| Self {
-            bytes: block.to_vec(),
-        })
+        let hash: String = Sha256::digest(block).iter().map(|byte| format!("{byte:02x}")).collect();
+        (hash == SHA_256).then(|| Self { bytes: block.to_vec() })
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -88,9 +74,7 @@ impl LicenceStore {
     /// The store in `DC_CONFIG_DIR` if that is set, or else in `reverie` in the user's configuration folder.
     pub fn for_user() -> Result<Self> {
         let chosen = env::var_os("DC_CONFIG_DIR").filter(|folder| !folder.is_empty());
-        let folder = chosen
-            .map(PathBuf::from)
-            .or_else(|| Some(dirs::config_dir()?.join("reverie")));
+        let folder = chosen.map(PathBuf::from).or_else(|| Some(dirs::config_dir()?.join("reverie")));
         folder
             .map(Self::in_folder)
             .ok_or_else(|| Error::new("cannot find your configuration folder; set DC_CONFIG_DIR"))
@@ -98,9 +82,7 @@ impl LicenceStore {
 
     /// The store in a given folder.
     pub fn in_folder(folder: impl AsRef<Path>) -> Self {
-        Self {
-            path: folder.as_ref().join("licence.bin"),
-        }
+        Self { path: folder.as_ref().join("licence.bin") }
     }
 
     /// The file that holds the block, or would.
@@ -110,9 +92,7 @@ impl LicenceStore {
 
     /// Keeps the block, making the folder if need be.
     pub fn save(&self, licence: &Licence) -> Result<()> {
-        files::write_atomically(&self.path, |output| {
-            output.write_all(&licence.bytes).writing(&self.path)
-        })
+        files::write_atomically(&self.path, |output| output.write_all(&licence.bytes).writing(&self.path))
     }
 
     /// The block, or `None` if none was saved. A damaged one is an error.
@@ -121,8 +101,6 @@ impl LicenceStore {
             return Ok(None);
         }
         let cause = "the saved licence block is damaged; run `cargo dc licence FILE` again, or delete this file";
-        Licence::at(&files::read(&self.path, 1)?, 0)
-            .map(Some)
-            .ok_or_else(|| Error::at(&self.path, cause))
+        Licence::at(&files::read(&self.path, 1)?, 0).map(Some).ok_or_else(|| Error::at(&self.path, cause))
     }
 }

@@ -49,10 +49,7 @@ mod tests {
             let mut plain = vec![0; length];
             random.fill(&mut plain);
             let scrambled = scramble(&plain);
-            assert!(
-                length < 128 || scrambled != plain,
-                "{length} bytes were left alone"
-            );
+            assert!(length < 128 || scrambled != plain, "{length} bytes were left alone");
             assert!(descramble(&scrambled) == plain, "{length} bytes");
         }
     }

@@ -55,9 +55,8 @@ fn parity<const N: usize>(symbols: &[[u8; N]]) -> [[u8; N]; 2] {
             weighted[lane] = times_alpha(weighted[lane] ^ row[lane]);
         }
     }
-    let first: [u8; N] = std::array::from_fn(|lane| {
-        OVER_ALPHA_PLUS_ONE[usize::from(times_alpha(weighted[lane]) ^ sum[lane])]
-    });
+    let first: [u8; N] =
+        std::array::from_fn(|lane| OVER_ALPHA_PLUS_ONE[usize::from(times_alpha(weighted[lane]) ^ sum[lane])]);
     [first, std::array::from_fn(|lane| first[lane] ^ sum[lane])]
 }
 
@@ -76,10 +75,7 @@ fn add_ecc(sector: &mut Raw) {
             row = if row == ROWS - 1 { 0 } else { row + 1 };
         }
     }
-    for (place, q) in sector[Q_PARITY..]
-        .chunks_mut(2 * ROWS)
-        .zip(parity(&diagonals))
-    {
+    for (place, q) in sector[Q_PARITY..].chunks_mut(2 * ROWS).zip(parity(&diagonals)) {
         place.copy_from_slice(&q[..2 * ROWS]);
     }
 }
@@ -113,12 +109,7 @@ pub(crate) fn set_head(sector: &mut Raw, lba: u32, mode: u8) {
     let frame = lba + PREGAP;
     sector[..ADDRESS].fill(0);
     sector[1..ADDRESS - 1].fill(0xFF);
-    sector[ADDRESS..HEAD].copy_from_slice(&[
-        bcd(frame / 4500),
-        bcd(frame / 75 % 60),
-        bcd(frame % 75),
-        mode,
-    ]);
+    sector[ADDRESS..HEAD].copy_from_slice(&[bcd(frame / 4500), bcd(frame / 75 % 60), bcd(frame % 75), mode]);
 }
 
 pub(crate) fn mode1(data: &Data, lba: u32) -> Raw {
@@ -175,27 +166,18 @@ mod tests {
     /// ECMA-130 annex A defines the parity by its check equations, not by how to compute it.
     #[test]
     fn parity_solves_the_standards_check_equations() {
-        for sector in
-            (0..8).flat_map(|seed| [form1(&random_data(seed)), mode1(&random_data(seed), 11_702)])
-        {
+        for sector in (0..8).flat_map(|seed| [form1(&random_data(seed)), mode1(&random_data(seed), 11_702)]) {
             let is_code_word = |words: Vec<usize>| {
                 (0..2).all(|half| {
                     let symbols = words.iter().map(|word| sector[12 + 2 * word + half]);
-                    symbols.fold((0, 0), |(s0, s1), symbol| {
-                        (s0 ^ symbol, times_alpha(s1) ^ symbol)
-                    }) == (0, 0)
+                    symbols.fold((0, 0), |(s0, s1), symbol| (s0 ^ symbol, times_alpha(s1) ^ symbol)) == (0, 0)
                 })
             };
             for n in 0..43 {
-                assert!(
-                    is_code_word((0..26).map(|m| 43 * m + n).collect()),
-                    "P vector {n}"
-                );
+                assert!(is_code_word((0..26).map(|m| 43 * m + n).collect()), "P vector {n}");
             }
             for n in 0..26 {
-                let words = (0..43)
-                    .map(|m| (44 * m + 43 * n) % 1118)
-                    .chain([1118 + n, 1144 + n]);
+                let words = (0..43).map(|m| (44 * m + 43 * n) % 1118).chain([1118 + n, 1144 + n]);
                 assert!(is_code_word(words.collect()), "Q vector {n}");
             }
         }
@@ -209,10 +191,7 @@ mod tests {
             let (mut one, mut two) = (one, two);
             one[at] ^= 0x20;
             two[at] ^= 0x20;
-            assert!(
-                !mode1_is_intact(&one) && !mode2_is_intact(&two),
-                "byte {at}"
-            );
+            assert!(!mode1_is_intact(&one) && !mode2_is_intact(&two), "byte {at}");
         }
     }
 

@@ -32,19 +32,10 @@ impl Burner {
     /// Burns a CDI to a blank CD-R, telling `report` of each step. The burning program's own output goes to standard error.
     ///
     /// Nothing is written if the image fails [`Image::check`], has no licence block or does not fit the blank.
-    pub fn burn(
-        &self,
-        image: impl AsRef<Path>,
-        options: &BurnOptions,
-        report: &mut dyn FnMut(&str),
-    ) -> Result<()> {
+    pub fn burn(&self, image: impl AsRef<Path>, options: &BurnOptions, report: &mut dyn FnMut(&str)) -> Result<()> {
         let image = Image::open(image)?;
         refuse_if_larger(&image, CD_CAPACITY, "an 80-minute CD-R")?;
-        let findings: Vec<String> = image
-            .check()?
-            .into_iter()
-            .map(|finding| finding.message)
-            .collect();
+        let findings: Vec<String> = image.check()?.into_iter().map(|finding| finding.message).collect();
         if !findings.is_empty() {
             return Err(Error::new(format!(
                 "nothing was burnt, because a console would refuse the disc:\n{}",
@@ -54,12 +45,7 @@ impl Burner {
         self.record(&image, options, report)
     }
 
-    fn record(
-        &self,
-        image: &Image,
-        options: &BurnOptions,
-        report: &mut dyn FnMut(&str),
-    ) -> Result<()> {
+    fn record(&self, image: &Image, options: &BurnOptions, report: &mut dyn FnMut(&str)) -> Result<()> {
         let [first, second] = Session::both(image)?;
         let drive = Drive::new(self, options)?;
         if !drive.writes_mode2() {
@@ -72,10 +58,7 @@ impl Burner {
                 "Dry run: the blank must hold {} sectors. These commands would run:",
                 session::sectors_needed(image)
             ));
-            drive
-                .commands(&first, &second)
-                .iter()
-                .for_each(|command| report(command));
+            drive.commands(&first, &second).iter().for_each(|command| report(command));
             return Ok(());
         }
 
@@ -85,10 +68,7 @@ impl Burner {
             report("warning: this is a CD-RW, which most consoles cannot read");
         }
         // Both sessions are extracted first, so that a full temporary folder costs no blank.
-        let folder = tempfile::Builder::new()
-            .prefix("dc-burn-")
-            .tempdir()
-            .writing(&env::temp_dir())?;
+        let folder = tempfile::Builder::new().prefix("dc-burn-").tempdir().writing(&env::temp_dir())?;
         let folder = folder.path();
         first.extract(folder, 0)?;
         second.extract(folder, 0)?;
@@ -96,7 +76,9 @@ impl Burner {
         report("Burning session 1 of 2");
         drive.write(&first, folder)?;
         let start = drive.next_session_start()?.ok_or_else(|| {
-            Error::new("the drive does not say where the second session can start; it may not support multi-session discs")
+            Error::new(
+                "the drive does not say where the second session can start; it may not support multi-session discs",
+            )
         })?;
         let gap = second.gap_when_started_at(start)?;
         if gap > 0 {

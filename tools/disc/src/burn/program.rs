@@ -25,9 +25,7 @@ impl Burner {
         }
         let found = PROGRAMS.iter().find_map(|name| Self::at(name).ok());
         found.ok_or_else(|| {
-            Error::new(
-                "cannot find cdrecord, wodim or cdrskin; install one, or set DC_BURNER to its path",
-            )
+            Error::new("cannot find cdrecord, wodim or cdrskin; install one, or set DC_BURNER to its path")
         })
     }
 
@@ -44,16 +42,10 @@ impl Burner {
             candidates.push(program.to_owned());
         }
         let path = candidates.into_iter().find(|candidate| candidate.is_file());
-        let path = path.ok_or_else(|| {
-            Error::at(
-                program,
-                "no such program; name an installed cdrecord, wodim or cdrskin",
-            )
-        })?;
+        let path =
+            path.ok_or_else(|| Error::at(program, "no such program; name an installed cdrecord, wodim or cdrskin"))?;
         // It is run from the folder that holds the tracks.
-        Ok(Self {
-            path: std::path::absolute(&path).reading(&path)?,
-        })
+        Ok(Self { path: std::path::absolute(&path).reading(&path)? })
     }
 
     /// Where the program is.
@@ -63,10 +55,7 @@ impl Burner {
 
     fn command(&self, arguments: &[String]) -> Command {
         let mut command = Command::new(&self.path);
-        command
-            .args(arguments)
-            .env("LC_ALL", "C")
-            .stdin(Stdio::null());
+        command.args(arguments).env("LC_ALL", "C").stdin(Stdio::null());
         command
     }
 
@@ -76,10 +65,7 @@ impl Burner {
 
     /// All that the program prints. Its exit status says little: wodim gives 0 for questions that it could not answer.
     fn ask(&self, arguments: &[String]) -> Result<String> {
-        let output = self
-            .command(arguments)
-            .output()
-            .map_err(|cause| self.cannot_run(cause))?;
+        let output = self.command(arguments).output().map_err(|cause| self.cannot_run(cause))?;
         Ok(String::from_utf8_lossy(&[output.stdout, output.stderr].join(&b'\n')).into_owned())
     }
 }
@@ -101,11 +87,7 @@ impl<'a> Drive<'a> {
     pub(super) fn new(burner: &'a Burner, options: &'a BurnOptions) -> Result<Self> {
         // The file's name would not tell: `cdrecord` is often a link to one of the others.
         let is_cdrskin = burner.ask(&["-version".into()])?.contains("cdrskin");
-        Ok(Self {
-            burner,
-            options,
-            is_cdrskin,
-        })
+        Ok(Self { burner, options, is_cdrskin })
     }
 
     pub(super) fn writes_mode2(&self) -> bool {
@@ -116,9 +98,7 @@ impl<'a> Drive<'a> {
     pub(super) fn blank(&self) -> Result<Blank> {
         let answer = self.burner.ask(&self.arguments(&["-atip"]))?;
         let capacity = answer.split_once("ATIP start of lead out:");
-        let Some(capacity) =
-            capacity.and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok())
-        else {
+        let Some(capacity) = capacity.and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok()) else {
             return Err(Error::new(format!(
                 "found no recordable CD, so nothing was burnt; insert a blank CD-R, and check the device's name \
                  and that you may write to it. {} said:\n{}",
@@ -131,10 +111,7 @@ impl<'a> Drive<'a> {
                 "the disc in the drive has been written to, so nothing was burnt; insert a blank CD-R",
             ));
         }
-        Ok(Blank {
-            capacity,
-            is_rewritable: answer.contains("Is erasable"),
-        })
+        Ok(Blank { capacity, is_rewritable: answer.contains("Is erasable") })
     }
 
     /// Where the next session would start, if the disc has a session and is still open.
@@ -142,10 +119,7 @@ impl<'a> Drive<'a> {
         let answer = self.burner.ask(&self.arguments(&["-msinfo"]))?;
         Ok(answer.lines().find_map(|line| {
             let (last, next) = line.trim().split_once(',')?;
-            last.parse::<u32>()
-                .and(next.parse())
-                .ok()
-                .filter(|&next| next > 0)
+            last.parse::<u32>().and(next.parse()).ok().filter(|&next| next > 0)
         }))
     }
 
@@ -166,38 +140,19 @@ impl<'a> Drive<'a> {
     /// The commands of a whole burn, for people to read.
     pub(super) fn commands(&self, first: &Session, second: &Session) -> [String; 5] {
         let (atip, msinfo) = (self.arguments(&["-atip"]), self.arguments(&["-msinfo"]));
-        [
-            atip,
-            msinfo.clone(),
-            self.write_arguments(first),
-            msinfo,
-            self.write_arguments(second),
-        ]
-        .map(|arguments| {
-            let words = [self.burner.path.display().to_string()]
-                .into_iter()
-                .chain(arguments);
+        [atip, msinfo.clone(), self.write_arguments(first), msinfo, self.write_arguments(second)].map(|arguments| {
+            let words = [self.burner.path.display().to_string()].into_iter().chain(arguments);
             words.map(quoted).collect::<Vec<_>>().join(" ")
         })
     }
 
     fn arguments(&self, options: &[&str]) -> Vec<String> {
-        let device = self
-            .options
-            .device
-            .iter()
-            .map(|device| format!("dev={device}"));
-        device
-            .chain(options.iter().map(|&option| option.into()))
-            .collect()
+        let device = self.options.device.iter().map(|device| format!("dev={device}"));
+        device.chain(options.iter().map(|&option| option.into())).collect()
     }
 
-    fn write_arguments(&self, session: &Session) -> Vec<String> {
-        let mut arguments = self.arguments(&[
-            "-v",
-            "-tao",
-            if session.is_last { "-eject" } else { "-multi" },
-        ]);
+    pub(super) fn write_arguments(&self, session: &Session) -> Vec<String> {
+        let mut arguments = self.arguments(&["-v", "-tao", if session.is_last { "-eject" } else { "-multi" }]);
         arguments.extend(self.options.speed.map(|speed| format!("speed={speed}")));
         for track in session.tracks {
             let mode: &[&str] = match (track.is_data(), self.is_cdrskin) {
@@ -214,10 +169,7 @@ impl<'a> Drive<'a> {
 }
 
 fn quoted(word: String) -> String {
-    if word
-        .chars()
-        .all(|character| character.is_ascii_alphanumeric() || "-_=/.,:".contains(character))
-    {
+    if word.chars().all(|character| character.is_ascii_alphanumeric() || "-_=/.,:".contains(character)) {
         word
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))

@@ -22,21 +22,14 @@ pub(super) struct Session<'a> {
 impl<'a> Session<'a> {
     /// The image's two sessions, if writing them track-at-once puts every track at its address.
     pub(super) fn both(image: &'a Image) -> Result<[Self; 2]> {
-        let sessions: Vec<&[Track]> = image
-            .tracks()
-            .chunk_by(|a, b| a.session == b.session)
-            .collect();
+        let sessions: Vec<&[Track]> = image.tracks().chunk_by(|a, b| a.session == b.session).collect();
         let [first, second] = sessions[..] else {
-            let cause = format!(
-                "has {} sessions, and a bootable CD has two; build it with `cargo dc`",
-                sessions.len()
-            );
+            let cause = format!("has {} sessions, and a bootable CD has two; build it with `cargo dc`", sessions.len());
             return Err(image.error(cause));
         };
         let mut expected = 0;
         for track in image.tracks() {
-            let too_short =
-                track.end() != image.lead_out() && track.sectors < SHORTEST_TRACK + RUN_OUT;
+            let too_short = track.end() != image.lead_out() && track.sectors < SHORTEST_TRACK + RUN_OUT;
             if track.start != expected || too_short {
                 let cause = format!(
                     "track {} cannot be burnt track-at-once; use a program that burns CDI itself",
@@ -44,33 +37,13 @@ impl<'a> Session<'a> {
                 );
                 return Err(image.error(cause));
             }
-            expected = track.end()
-                + if Some(track) == first.last() {
-                    SESSION_GAP
-                } else {
-                    PREGAP
-                };
+            expected = track.end() + if Some(track) == first.last() { SESSION_GAP } else { PREGAP };
         }
-        Ok([
-            Self {
-                image,
-                tracks: first,
-                is_last: false,
-            },
-            Self {
-                image,
-                tracks: second,
-                is_last: true,
-            },
-        ])
+        Ok([Self { image, tracks: first, is_last: false }, Self { image, tracks: second, is_last: true }])
     }
 
     pub(super) fn file_name(track: &Track) -> String {
-        format!(
-            "track{:02}.{}",
-            track.number,
-            if track.is_data() { "iso" } else { "raw" }
-        )
+        format!("track{:02}.{}", track.number, if track.is_data() { "iso" } else { "raw" })
     }
 
     /// Drives differ by a few sectors in where they start a second session. If it starts early, a gap
@@ -80,9 +53,7 @@ impl<'a> Session<'a> {
         if start == planned || iso::Reader::new(self.image)?.is_signpost()? {
             return Ok(0);
         }
-        let gap = planned
-            .checked_sub(start)
-            .filter(|&gap| gap <= PREGAP && self.tracks[0].is_data());
+        let gap = planned.checked_sub(start).filter(|&gap| gap <= PREGAP && self.tracks[0].is_data());
         gap.ok_or_else(|| {
             self.image.error(format!(
                 "needs its second session at sector {planned}, but this drive starts it at {start}; \
@@ -96,27 +67,17 @@ impl<'a> Session<'a> {
         let gap_at = self.image.boot_track()?.start + iso::Reader::new(self.image)?.front_sectors;
         for track in self.tracks {
             // The drive writes the run-out itself. Only the last track, which moves no other, keeps its own too.
-            let end = if track.end() == self.image.lead_out() {
-                track.end()
-            } else {
-                track.end() - RUN_OUT
-            };
+            let end = if track.end() == self.image.lead_out() { track.end() } else { track.end() - RUN_OUT };
             let path = folder.join(Self::file_name(track));
             files::write_atomically(&path, |output| {
                 for lba in track.start..end {
                     if lba == gap_at {
-                        output
-                            .write_all(&vec![0; gap as usize * DATA])
-                            .writing(&path)?;
+                        output.write_all(&vec![0; gap as usize * DATA]).writing(&path)?;
                     }
                     if track.is_data() {
-                        output
-                            .write_all(&self.image.read_sector(lba)?)
-                            .writing(&path)?;
+                        output.write_all(&self.image.read_sector(lba)?).writing(&path)?;
                     } else {
-                        output
-                            .write_all(&self.image.read_raw_sector(lba)?)
-                            .writing(&path)?;
+                        output.write_all(&self.image.read_raw_sector(lba)?).writing(&path)?;
                     }
                 }
                 Ok(())

@@ -4,10 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::{
-    HAS_FORMAT, HAS_MEDIUM, SECTOR_SIZES, TRACK_KINDS, TRACK_MARK, VERSION_2, VERSION_3,
-    VERSION_3_5,
-};
+use super::{HAS_FORMAT, HAS_MEDIUM, SECTOR_SIZES, TRACK_KINDS, TRACK_MARK, VERSION_2, VERSION_3, VERSION_3_5};
 use crate::error::{Error, IoContext, Result};
 use crate::sector::{HEAD, RAW};
 use crate::track::{PREGAP, Track, TrackKind};
@@ -30,34 +27,20 @@ pub(crate) struct StoredTrack {
 pub(crate) fn read_footer(mut file: &File, length: u64, path: &Path) -> Result<Vec<StoredTrack>> {
     let mut read_from = |offset: u64| {
         let mut bytes = vec![0; (length - offset) as usize];
-        file.seek(SeekFrom::Start(offset))
-            .and_then(|_| file.read_exact(&mut bytes))
-            .reading(path)
-            .map(|()| bytes)
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).reading(path).map(|()| bytes)
     };
     let tail = read_from(length.saturating_sub(8))?;
     let mut tail = Fields(&tail);
     let (version, start) = match (tail.word(), tail.word()) {
-        (Some(version @ (VERSION_2 | VERSION_3)), Some(offset)) => {
-            (version, Some(u64::from(offset)))
-        }
+        (Some(version @ (VERSION_2 | VERSION_3)), Some(offset)) => (version, Some(u64::from(offset))),
         (Some(VERSION_3_5), Some(size)) => (VERSION_3_5, length.checked_sub(u64::from(size))),
         _ => {
-            return Err(Error::at(
-                path,
-                "is not a CDI image, or its end is missing; build or copy it again",
-            ));
+            return Err(Error::at(path, "is not a CDI image, or its end is missing; build or copy it again"));
         }
     };
-    let damaged = || {
-        Error::at(
-            path,
-            "is a damaged CDI image: its list of tracks does not match it; build or copy it again",
-        )
-    };
-    let start = start
-        .filter(|&start| start < length && length - start <= LARGEST_FOOTER)
-        .ok_or_else(damaged)?;
+    let damaged =
+        || Error::at(path, "is a damaged CDI image: its list of tracks does not match it; build or copy it again");
+    let start = start.filter(|&start| start < length && length - start <= LARGEST_FOOTER).ok_or_else(damaged)?;
     tracks(Fields(&read_from(start)?), version, start).ok_or_else(damaged)
 }
 
@@ -68,10 +51,7 @@ fn tracks(mut footer: Fields, version: u32, sector_bytes: u64) -> Option<Vec<Sto
         let session = tracks.last().map_or(1, |last| last.track.session + 1);
         for _ in 0..footer.count()? {
             let described = footer.track(version)?;
-            let start = described
-                .pregap_address
-                .checked_add(described.pregap)?
-                .checked_sub(PREGAP)?;
+            let start = described.pregap_address.checked_add(described.pregap)?.checked_sub(PREGAP)?;
             let sound = tracks.len() < MOST_TRACKS
                 && start.checked_add(described.sectors)? <= ADDRESSES
                 && start >= tracks.last().map_or(0, |last| last.track.end())
@@ -81,27 +61,10 @@ fn tracks(mut footer: Fields, version: u32, sector_bytes: u64) -> Option<Vec<Sto
             if !sound {
                 return None;
             }
-            let Description {
-                kind,
-                pregap,
-                sectors,
-                total,
-                sector_size,
-                ..
-            } = described;
-            let track = Track {
-                number: tracks.len() as u8 + 1,
-                session,
-                kind,
-                start,
-                sectors,
-            };
+            let Description { kind, pregap, sectors, total, sector_size, .. } = described;
+            let track = Track { number: tracks.len() as u8 + 1, session, kind, start, sectors };
             let bytes = |sectors: u32| u64::from(sectors) * sector_size as u64;
-            tracks.push(StoredTrack {
-                track,
-                offset: offset + bytes(pregap),
-                sector_size,
-            });
+            tracks.push(StoredTrack { track, offset: offset + bytes(pregap), sector_size });
             offset += bytes(total);
         }
         footer.skip(if version == VERSION_2 { 12 } else { 13 })?;
@@ -166,13 +129,6 @@ impl Fields<'_> {
         if version != VERSION_2 && self.skip(5)?.word()? == HAS_FORMAT {
             self.skip(78)?;
         }
-        Some(Description {
-            kind,
-            pregap,
-            sectors,
-            pregap_address,
-            total,
-            sector_size,
-        })
+        Some(Description { kind, pregap, sectors, pregap_address, total, sector_size })
     }
 }

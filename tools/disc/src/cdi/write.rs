@@ -17,24 +17,13 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(output: &'a mut dyn Write, path: &'a Path) -> Self {
-        Self {
-            output,
-            path,
-            written: 0,
-        }
+        Self { output, path, written: 0 }
     }
 
     /// Writes a track: its pregap, the data sectors that `fill` gives, and empty sectors up to its length.
-    pub(crate) fn track(
-        &mut self,
-        track: &Track,
-        fill: impl FnOnce(Sink) -> Result<()>,
-    ) -> Result<()> {
-        let (gap, empty) = if track.is_data() {
-            (sector::empty_form2(), sector::form1(&[0; DATA]))
-        } else {
-            ([0; RAW], [0; RAW])
-        };
+    pub(crate) fn track(&mut self, track: &Track, fill: impl FnOnce(Sink) -> Result<()>) -> Result<()> {
+        let (gap, empty) =
+            if track.is_data() { (sector::empty_form2(), sector::form1(&[0; DATA])) } else { ([0; RAW], [0; RAW]) };
         let stored = RAW - sector_size(track)..;
         (0..PREGAP).try_for_each(|_| self.put(&gap[stored.clone()]))?;
         let mut filled = 0;
@@ -62,10 +51,7 @@ fn sector_size(track: &Track) -> usize {
 }
 
 fn code_of<T: PartialEq>(meanings: &[T], value: T) -> u32 {
-    meanings
-        .iter()
-        .take_while(|&meaning| *meaning != value)
-        .count() as u32
+    meanings.iter().take_while(|&meaning| *meaning != value).count() as u32
 }
 
 /// The footer, as it grows. The format has no public specification: fields without a name here
@@ -88,8 +74,7 @@ impl Footer {
     }
 
     fn words(&mut self, words: &[u32]) -> &mut Self {
-        self.0
-            .extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        self.0.extend(words.iter().flat_map(|word| word.to_le_bytes()));
         self
     }
 
@@ -101,40 +86,20 @@ impl Footer {
     fn preamble(&mut self, tracks_on_disc: usize) -> &mut Self {
         const CAPACITY: u32 = 80 * 60 * 75;
         const CD_ROM: u32 = 0x0098_0000;
-        self.zeros(4).bytes(&TRACK_MARK).bytes(&TRACK_MARK).bytes(&[
-            0xAB,
-            0,
-            0x10,
-            tracks_on_disc as u8,
-        ]);
+        self.zeros(4).bytes(&TRACK_MARK).bytes(&TRACK_MARK).bytes(&[0xAB, 0, 0x10, tracks_on_disc as u8]);
         // The image's true name would make its bytes depend on where it is written.
-        self.text("disc.cdi")
-            .zeros(11)
-            .words(&[2, 0, HAS_MEDIUM, CAPACITY, CD_ROM])
+        self.text("disc.cdi").zeros(11).words(&[2, 0, HAS_MEDIUM, CAPACITY, CD_ROM])
     }
 
     fn track(&mut self, track: &Track, index_in_session: u32) {
         let index_lengths = [PREGAP, track.sectors];
         let total = PREGAP + track.sectors;
         let control = if track.is_data() { 4 } else { 0 };
-        self.count(index_lengths.len())
-            .words(&index_lengths)
-            .zeros(6);
-        self.words(&[
-            code_of(&TRACK_KINDS, track.kind),
-            0,
-            u32::from(track.session) - 1,
-            index_in_session,
-        ]);
+        self.count(index_lengths.len()).words(&index_lengths).zeros(6);
+        self.words(&[code_of(&TRACK_KINDS, track.kind), 0, u32::from(track.session) - 1, index_in_session]);
         self.words(&[track.start, total]).zeros(16);
-        self.words(&[code_of(&SECTOR_SIZES, sector_size(track)), control])
-            .zeros(1)
-            .words(&[total])
-            .zeros(21);
-        self.words(&[u32::MAX, HAS_FORMAT, 1, 0x80, 2, 16, 44_100])
-            .zeros(42)
-            .words(&[u32::MAX])
-            .zeros(12);
+        self.words(&[code_of(&SECTOR_SIZES, sector_size(track)), control]).zeros(1).words(&[total]).zeros(21);
+        self.words(&[u32::MAX, HAS_FORMAT, 1, 0x80, 2, 16, 44_100]).zeros(42).words(&[u32::MAX]).zeros(12);
     }
 }
 
@@ -148,21 +113,12 @@ fn footer(tracks: &[Track], volume_name: &str) -> Vec<u8> {
             footer.preamble(tracks.len()).track(track, index);
         }
         let last = &session[session.len() - 1];
-        footer
-            .words(&[code_of(&TRACK_KINDS, last.kind), 0, last.start])
-            .zeros(1);
+        footer.words(&[code_of(&TRACK_KINDS, last.kind), 0, last.start]).zeros(1);
     }
 
     // An empty session ends the list, and the description of the disc follows.
     let lead_out = tracks.last().map_or(0, Track::end);
-    footer
-        .count(0)
-        .preamble(tracks.len())
-        .words(&[lead_out])
-        .text(volume_name)
-        .zeros(1)
-        .words(&[1, 1])
-        .zeros(29);
+    footer.count(0).preamble(tracks.len()).words(&[lead_out]).text(volume_name).zeros(1).words(&[1, 1]).zeros(29);
     let length = footer.0.len() as u32 + 8;
     footer.words(&[VERSION_3_5, length]);
     footer.0

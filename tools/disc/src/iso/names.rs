@@ -20,28 +20,19 @@ pub(super) fn long_name(path: &Path) -> Result<&str> {
     let Some(name) = path.file_name().and_then(|name| name.to_str()) else {
         return refuse("its name is not Unicode".into());
     };
-    if let Some(odd) = name
-        .chars()
-        .find(|&character| character.is_control() || "*:;?\\".contains(character))
-    {
+    if let Some(odd) = name.chars().find(|&character| character.is_control() || "*:;?\\".contains(character)) {
         return refuse(format!("a name on a disc cannot have {odd:?} in it"));
     }
     match name.encode_utf16().count() {
         ..=LONGEST_NAME => Ok(name),
-        length => refuse(format!(
-            "its name has {length} characters, and a disc allows {LONGEST_NAME}"
-        )),
+        length => refuse(format!("its name has {length} characters, and a disc allows {LONGEST_NAME}")),
     }
 }
 
 /// The start of `text` in the primary tree's alphabet: capitals, digits and the underscore.
 fn plain(text: &str, most: usize) -> String {
     let convert = |character: char| {
-        if character.is_ascii_alphanumeric() {
-            character.to_ascii_uppercase()
-        } else {
-            '_'
-        }
+        if character.is_ascii_alphanumeric() { character.to_ascii_uppercase() } else { '_' }
     };
     text.chars().take(most).map(convert).collect()
 }
@@ -73,10 +64,7 @@ pub(super) fn identifiers(folder: &Folder, naming: Naming) -> Vec<(Vec<u8>, usiz
     // Sorted before the version is added, so that a name comes before the longer ones that start with it.
     named.sort_by_cached_key(|(name, ..)| encode(name, naming));
     let identify = |(name, is_file, index): (String, bool, usize)| {
-        (
-            encode(&if is_file { name + ";1" } else { name }, naming),
-            index,
-        )
+        (encode(&if is_file { name + ";1" } else { name }, naming), index)
     };
     named.into_iter().map(identify).collect()
 }
@@ -90,25 +78,16 @@ struct ShortNames {
 
 impl ShortNames {
     fn choose(&mut self, name: &str, is_file: bool) -> String {
-        let (stem, extension) = name
-            .rsplit_once('.')
-            .filter(|_| is_file)
-            .unwrap_or((name, ""));
+        let (stem, extension) = name.rsplit_once('.').filter(|_| is_file).unwrap_or((name, ""));
         let extension = plain(extension, LONGEST_EXTENSION);
         let with_suffix = |suffix: &str| {
             let stem = plain(stem, LONGEST_SHORT_NAME - extension.len() - suffix.len());
-            format!(
-                "{stem}{suffix}{}{extension}",
-                if is_file { "." } else { "" }
-            )
+            format!("{stem}{suffix}{}{extension}", if is_file { "." } else { "" })
         };
         let mut candidate = with_suffix("");
         let clashes = self.clashes.entry(candidate.clone()).or_default();
         // Readers drop the dot from a file without an extension, so it can clash with a folder.
-        while !self
-            .taken
-            .insert(candidate.trim_end_matches('.').to_owned())
-        {
+        while !self.taken.insert(candidate.trim_end_matches('.').to_owned()) {
             *clashes += 1;
             candidate = with_suffix(&format!("_{clashes}"));
         }

@@ -66,13 +66,8 @@ impl Usage {
 
 impl Folder {
     pub(crate) fn with_boot_file(scrambled: Vec<u8>) -> Self {
-        let entry = Entry {
-            name: BOOT_FILE_NAME.into(),
-            node: Node::File(Source::BootFile(scrambled.into())),
-        };
-        Self {
-            entries: BTreeMap::from([(BOOT_FILE_NAME.into(), entry)]),
-        }
+        let entry = Entry { name: BOOT_FILE_NAME.into(), node: Node::File(Source::BootFile(scrambled.into())) };
+        Self { entries: BTreeMap::from([(BOOT_FILE_NAME.into(), entry)]) }
     }
 
     /// Merges in the contents of a folder on the host.
@@ -90,8 +85,7 @@ impl Folder {
         let mut found = false;
         self.visit(&mut |node| {
             if let Node::File(Source::Host { path, .. }) = node {
-                found |= path.file_name() == wanted.file_name()
-                    && path.canonicalize().is_ok_and(|path| path == wanted);
+                found |= path.file_name() == wanted.file_name() && path.canonicalize().is_ok_and(|path| path == wanted);
             }
         });
         found
@@ -108,9 +102,7 @@ impl Folder {
 
     fn scan(&mut self, folder: &Path, depth: usize, usage: &mut Usage) -> Result<()> {
         if depth > MAX_DEPTH {
-            let cause = format!(
-                "is more than {MAX_DEPTH} folders deep; look for a symbolic link that loops"
-            );
+            let cause = format!("is more than {MAX_DEPTH} folders deep; look for a symbolic link that loops");
             return Err(Error::at(folder, cause));
         }
         for item in fs::read_dir(folder).reading(folder)? {
@@ -120,43 +112,29 @@ impl Folder {
             let node = if metadata.is_dir() {
                 Node::Folder(Folder::default())
             } else if metadata.is_file() {
-                Node::File(Source::Host {
-                    path: path.clone(),
-                    size: metadata.len(),
-                })
+                Node::File(Source::Host { path: path.clone(), size: metadata.len() })
             } else {
-                return Err(Error::at(
-                    &path,
-                    "is a pipe, socket or device, which cannot go on a disc; move it away",
-                ));
+                return Err(Error::at(&path, "is a pipe, socket or device, which cannot go on a disc; move it away"));
             };
 
             let key = name.to_ascii_uppercase();
             match self.entries.get(&key) {
                 None => usage.add(&node),
-                Some(Entry {
-                    name: other,
-                    node: Node::Folder(_),
-                }) if metadata.is_dir() && other == name => {}
+                Some(Entry { name: other, node: Node::Folder(_) }) if metadata.is_dir() && other == name => {}
                 Some(other) => return Err(clash(&path, other)),
             }
             if usage.entries >= MAX_ENTRIES {
-                let cause = format!(
-                    "a disc holds fewer than {MAX_ENTRIES} files and folders; pack small files together"
-                );
+                let cause =
+                    format!("a disc holds fewer than {MAX_ENTRIES} files and folders; pack small files together");
                 return Err(Error::at(&path, cause));
             }
             if usage.sectors > u64::from(CD_CAPACITY) {
                 let size = mebibytes(usage.sectors);
-                let cause = format!(
-                    "brings the disc's files to {size} MiB, which no CD-R holds; keep them under 678 MiB"
-                );
+                let cause =
+                    format!("brings the disc's files to {size} MiB, which no CD-R holds; keep them under 678 MiB");
                 return Err(Error::at(&path, cause));
             }
-            let entry = self.entries.entry(key).or_insert(Entry {
-                name: name.to_owned(),
-                node,
-            });
+            let entry = self.entries.entry(key).or_insert(Entry { name: name.to_owned(), node });
             if let Node::Folder(inner) = &mut entry.node {
                 inner.scan(&path, depth + 1, usage)?;
             }
@@ -171,10 +149,5 @@ fn clash(path: &Path, other: &Entry) -> Error {
         Node::File(Source::Host { path, .. }) => path.display().to_string(),
         Node::Folder(_) => format!("the folder {}", other.name),
     };
-    Error::at(
-        path,
-        format!(
-            "has the same name on the disc as {other} (case does not count); rename or remove it"
-        ),
-    )
+    Error::at(path, format!("has the same name on the disc as {other} (case does not count); rename or remove it"))
 }

@@ -8,8 +8,8 @@ use std::path::Path;
 use super::names::{self, encode};
 use super::tree::{Folder, Node, Source};
 use super::{
-    ESCAPES_AT, FOLDER_FLAG, JOLIET_ESCAPES, Naming, PRIMARY, RECORD_HEAD, ROOT_RECORD_AT,
-    SIGNATURE, SUPPLEMENTARY, Sink, TERMINATOR,
+    ESCAPES_AT, FOLDER_FLAG, JOLIET_ESCAPES, Naming, PRIMARY, RECORD_HEAD, ROOT_RECORD_AT, SIGNATURE, SUPPLEMENTARY,
+    Sink, TERMINATOR,
 };
 use crate::error::{Error, IoContext, Result};
 use crate::header::{Date, Header};
@@ -33,10 +33,7 @@ impl Allocator {
     fn take(&mut self, size: usize) -> Extent {
         let start = self.next;
         self.next += size.div_ceil(DATA) as u32;
-        Extent {
-            start,
-            size: size as u32,
-        }
+        Extent { start, size: size as u32 }
     }
 }
 
@@ -93,31 +90,18 @@ struct Tree {
 
 impl Tree {
     fn plan(contents: &Contents, naming: Naming, date: Date, sectors: &mut Allocator) -> Self {
-        let mut directories = vec![Directory {
-            folder: 0,
-            identifier: vec![0],
-            parent: 0,
-            records: Vec::new(),
-        }];
+        let mut directories = vec![Directory { folder: 0, identifier: vec![0], parent: 0, records: Vec::new() }];
         let mut next = 0;
         while let Some(directory) = directories.get(next) {
             let (folder, targets) = &contents.folders[directory.folder];
             let mut records = vec![
                 (vec![0], Target::Folder(directory.folder)),
-                (
-                    vec![1],
-                    Target::Folder(directories[directory.parent].folder),
-                ),
+                (vec![1], Target::Folder(directories[directory.parent].folder)),
             ];
             for (identifier, index) in names::identifiers(folder, naming) {
                 if let Target::Folder(folder) = targets[index] {
                     let identifier = identifier.clone();
-                    directories.push(Directory {
-                        folder,
-                        identifier,
-                        parent: next,
-                        records: Vec::new(),
-                    });
+                    directories.push(Directory { folder, identifier, parent: next, records: Vec::new() });
                 }
                 records.push((identifier, targets[index]));
             }
@@ -127,17 +111,11 @@ impl Tree {
 
         // No size depends on an address, so encoding with blank addresses measures everything.
         let extents = vec![Extent::default(); directories.len()];
-        let mut tree = Self {
-            naming,
-            directories,
-            path_tables: Default::default(),
-            extents,
-        };
+        let mut tree = Self { naming, directories, path_tables: Default::default(), extents };
         let table_size = tree.path_table(false).len();
         tree.path_tables = [sectors.take(table_size), sectors.take(table_size)];
         for directory in &tree.directories {
-            tree.extents[directory.folder] =
-                sectors.take(directory.encode(date, |_| Extent::default()).len());
+            tree.extents[directory.folder] = sectors.take(directory.encode(date, |_| Extent::default()).len());
         }
         tree
     }
@@ -145,21 +123,10 @@ impl Tree {
     fn path_table(&self, big_endian: bool) -> Vec<u8> {
         let mut table = Vec::new();
         for directory in &self.directories {
-            let (start, parent) = (
-                self.extents[directory.folder].start,
-                directory.parent as u16 + 1,
-            );
+            let (start, parent) = (self.extents[directory.folder].start, directory.parent as u16 + 1);
             table.extend([directory.identifier.len() as u8, 0]);
-            table.extend(if big_endian {
-                start.to_be_bytes()
-            } else {
-                start.to_le_bytes()
-            });
-            table.extend(if big_endian {
-                parent.to_be_bytes()
-            } else {
-                parent.to_le_bytes()
-            });
+            table.extend(if big_endian { start.to_be_bytes() } else { start.to_le_bytes() });
+            table.extend(if big_endian { parent.to_be_bytes() } else { parent.to_le_bytes() });
             table.extend(&directory.identifier);
             table.resize(table.len().next_multiple_of(2), 0);
         }
@@ -171,12 +138,7 @@ impl Directory {
     fn encode(&self, date: Date, extent_of: impl Fn(Target) -> Extent) -> Vec<u8> {
         let mut bytes = Vec::new();
         for (identifier, target) in &self.records {
-            let record = record(
-                identifier,
-                extent_of(*target),
-                matches!(target, Target::Folder(_)),
-                date,
-            );
+            let record = record(identifier, extent_of(*target), matches!(target, Target::Folder(_)), date);
             // A record may not cross into the next sector. Nor does one end flush with its own,
             // since simple readers look for a zero length to move on.
             if bytes.len() % DATA + record.len() >= DATA {
@@ -226,23 +188,10 @@ impl<'a> Volume<'a> {
         let mut contents = Contents::default();
         contents.add(root);
         let date = header.release_date();
-        let mut sectors = Allocator {
-            next: start + ip_bin::SECTORS + DESCRIPTORS,
-        };
-        let trees = [Naming::Primary, Naming::Joliet]
-            .map(|naming| Tree::plan(&contents, naming, date, &mut sectors));
-        let files = contents
-            .files
-            .iter()
-            .map(|&source| (source, sectors.take(source.size() as usize)))
-            .collect();
-        Self {
-            header,
-            date,
-            trees,
-            files,
-            sectors: sectors.next - start,
-        }
+        let mut sectors = Allocator { next: start + ip_bin::SECTORS + DESCRIPTORS };
+        let trees = [Naming::Primary, Naming::Joliet].map(|naming| Tree::plan(&contents, naming, date, &mut sectors));
+        let files = contents.files.iter().map(|&source| (source, sectors.take(source.size() as usize))).collect();
+        Self { header, date, trees, files, sectors: sectors.next - start }
     }
 
     pub(crate) fn sectors(&self) -> u32 {
@@ -284,14 +233,7 @@ impl<'a> Volume<'a> {
     fn descriptor(&self, tree: &Tree) -> Data {
         let mut sector = [0; DATA];
         let mut put = |at: usize, bytes: &[u8]| sector[at..at + bytes.len()].copy_from_slice(bytes);
-        put(
-            0,
-            &[if tree.naming == Naming::Primary {
-                PRIMARY
-            } else {
-                SUPPLEMENTARY
-            }],
-        );
+        put(0, &[if tree.naming == Naming::Primary { PRIMARY } else { SUPPLEMENTARY }]);
         put(1, SIGNATURE);
         if tree.naming == Naming::Joliet {
             put(ESCAPES_AT, JOLIET_ESCAPES[0]);
@@ -302,10 +244,7 @@ impl<'a> Volume<'a> {
         put(132, &both_orders_32(tree.path_tables[0].size));
         put(140, &tree.path_tables[0].start.to_le_bytes());
         put(148, &tree.path_tables[1].start.to_be_bytes());
-        put(
-            ROOT_RECORD_AT,
-            &record(&[0], tree.extents[0], true, self.date),
-        );
+        put(ROOT_RECORD_AT, &record(&[0], tree.extents[0], true, self.date));
 
         let volume = names::volume_name(self.header);
         let publisher = self.header.maker().to_ascii_uppercase();
@@ -344,12 +283,7 @@ fn write_padded(bytes: &[u8], put: Sink) -> Result<()> {
 }
 
 fn copy_file(path: &Path, size: u64, put: Sink) -> Result<()> {
-    let changed = || {
-        Error::at(
-            path,
-            "changed while the disc was being built; build it again",
-        )
-    };
+    let changed = || Error::at(path, "changed while the disc was being built; build it again");
     let (file, length) = files::open(path)?;
     if length != size {
         return Err(changed());

@@ -1,0 +1,9 @@
+//! Tests of the public interface, in one program to save on linking.
+
+mod building;
+mod damage;
+mod elf;
+mod flycast;
+mod licence;
+mod peers;
+mod support;
