@@ -1,0 +1,23 @@
+//! The main heap: all RAM between the program and its stack.
+
+use embedded_alloc::TlsfHeap;
+
+#[global_allocator]
+static HEAP: TlsfHeap = TlsfHeap::empty();
+
+unsafe extern "C" {
+    static mut __heap_start: u8;
+    static mut __heap_end: u8;
+}
+
+/// # Safety
+///
+/// Call once.
+pub(super) unsafe fn start() {
+    let start = (&raw mut __heap_start).expose_provenance();
+    let size = (&raw mut __heap_end).addr() - start;
+    if size > 0 {
+        // SAFETY: the linker script gives this range to the heap alone.
+        unsafe { HEAP.init(start, size) };
+    }
+}

@@ -1,0 +1,132 @@
+//! The program's life on the console, from the first line of Rust to the return to the loader.
+
+mod exception;
+mod heap;
+
+use core::arch::global_asm;
+use core::panic::PanicInfo;
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use dc_hal::{Peripherals, console, interrupt, print, system};
+
+use crate::Termination;
+
+const PANIC_EXIT_CODE: u8 = 101;
+const FAULT_EXIT_CODE: u8 = 102;
+
+global_asm!(
+    ".if 0",
+    include_str!("start.s"),
+    include_str!("vectors.s"),
+    ".endif",
+    start = sym start,
+    on_fault = sym exception::on_fault,
+    on_interrupt = sym exception::on_interrupt,
+    fault_stack = sym exception::FAULT_STACK,
+    fault_stack_size = const exception::FAULT_STACK_SIZE,
+    interrupt_stack = sym exception::INTERRUPT_STACK,
+    interrupt_stack_size = const exception::INTERRUPT_STACK_SIZE,
+);
+
+unsafe extern "Rust" {
+    /// Defined by `#[entry]`, or by the test runner.
+    safe fn __dc_main();
+}
+
+unsafe extern "C" {
+    fn __dc_return_to_loader(
+        call: Option<unsafe extern "C" fn(u32, usize, usize, usize) -> i32>,
+    ) -> !;
+    fn __dc_idle() -> !;
+}
+
+unsafe extern "C" fn start() -> ! {
+    // SAFETY: `_start` calls this once, with interrupts masked and statics ready.
+    unsafe {
+        system::start();
+        heap::start();
+        interrupt::unmask_all();
+    }
+    __dc_main();
+    exit(0)
+}
+
+/// Calls the entry function, and exits with its code.
+///
+/// # Safety
+///
+/// Call once: this makes the peripherals.
+#[inline(always)]
+pub unsafe fn run_main<T: Termination>(main: fn(Peripherals) -> T) -> ! {
+    // SAFETY: the caller promises that these are the only ones.
+    exit(main(unsafe { Peripherals::steal() }).report())
+}
+
+#[unsafe(export_name = "__dc_exit")]
+#[inline(never)]
+pub fn exit(code: u8) -> ! {
+    interrupt::mask_all();
+    system::stop_devices();
+    system::stop_interrupts();
+    crate::send_control("exit", u32::from(code));
+    console::flush();
+    // SAFETY: nothing is running any more, and a loader expects the program back.
+    unsafe {
+        if system::has_loader() {
+            __dc_return_to_loader(system::loader_call())
+        } else {
+            __dc_idle()
+        }
+    }
+}
+
+/// For the test runner, which is built without `dc-hal`.
+#[unsafe(no_mangle)]
+fn __dc_console_write(bytes: &[u8]) {
+    console::write(bytes);
+}
+
+#[panic_handler]
+fn on_panic(info: &PanicInfo<'_>) -> ! {
+    static IS_PANICKING: AtomicBool = AtomicBool::new(false);
+
+    interrupt::mask_all();
+    // If the message's own formatting panics, only the place of that second panic is printed.
+    let is_nested = IS_PANICKING.load(Ordering::Relaxed);
+    IS_PANICKING.store(true, Ordering::Relaxed);
+    if let Some(place) = info.location() {
+        console::write(b"panicked at ");
+        console::write(place.file().as_bytes());
+        print!(":{}:{}:\n", place.line(), place.column());
+    }
+    if !is_nested {
+        print!("{}\n", info.message());
+    }
+    exit(PANIC_EXIT_CODE)
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __define_main {
+    ($name:ident) => {
+        const _: () = {
+            // In a test build the runner has this symbol.
+            #[cfg_attr(not(test), unsafe(no_mangle))]
+            fn __dc_main() {
+                // SAFETY: start-up calls this once.
+                unsafe { $crate::__private::run_main($name) }
+            }
+            let _ = __dc_main;
+        };
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __console_only {
+    ($(ignore = $reason:literal,)? { $($test:tt)* }) => {
+        #[::core::prelude::v1::test]
+        $(#[ignore = $reason])?
+        $($test)*
+    };
+}

@@ -1,0 +1,68 @@
+//! The console link, where [`print!`](crate::print) goes: dcload if it loaded the program, and the serial port otherwise.
+//!
+//! Text is UTF-8 and lines end in a bare `\n`. Writing blocks, and works in interrupt handlers. On the host the link is
+//! standard output.
+
+use core::fmt;
+
+use crate::{dcload, serial};
+
+/// Prints to the [console link](crate::console).
+#[macro_export]
+macro_rules! print {
+    ($($argument:tt)*) => {
+        $crate::console::write_fmt(::core::format_args!($($argument)*))
+    };
+}
+
+/// Prints a line to the [console link](crate::console).
+#[macro_export]
+macro_rules! println {
+    () => {
+        $crate::console::write(b"\n")
+    };
+    ($($argument:tt)*) => {{
+        $crate::print!($($argument)*);
+        $crate::println!()
+    }};
+}
+
+pub(crate) fn start() {
+    if !dcload::is_resident() {
+        serial::start();
+    }
+}
+
+/// Sends bytes as they are.
+#[inline(never)]
+pub fn write(bytes: &[u8]) {
+    #[cfg(not(target_vendor = "sega"))]
+    std::print!("{}", std::string::String::from_utf8_lossy(bytes));
+    if dcload::is_resident() {
+        dcload::write(bytes);
+    } else if cfg!(target_vendor = "sega") {
+        serial::write(bytes);
+    }
+}
+
+/// Sends formatted text.
+pub fn write_fmt(text: fmt::Arguments<'_>) {
+    struct Link;
+
+    impl fmt::Write for Link {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            write(text.as_bytes());
+            Ok(())
+        }
+    }
+
+    // Only a value's own formatting can fail, and there is nowhere else to say so.
+    let _ = fmt::write(&mut Link, text);
+}
+
+/// Waits until all that was written has left the console.
+pub fn flush() {
+    if cfg!(target_vendor = "sega") && !dcload::is_resident() {
+        serial::flush();
+    }
+}

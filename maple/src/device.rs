@@ -1,0 +1,72 @@
+//! What a device says about itself.
+
+use bitflags::bitflags;
+
+use crate::frame::Word;
+
+const NAME_OFFSET: usize = 18;
+const NAME_LENGTH: usize = 30;
+
+bitflags! {
+    /// The things that a device can be. One device may be up to three.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Functions: u32 {
+        /// Buttons, sticks and triggers.
+        const CONTROLLER = 1 << 0;
+        /// A memory card.
+        const STORAGE = 1 << 1;
+        /// A VMU's screen.
+        const SCREEN = 1 << 2;
+        /// A VMU's clock and beeper.
+        const CLOCK = 1 << 3;
+        /// A microphone.
+        const MICROPHONE = 1 << 4;
+        /// A keyboard.
+        const KEYBOARD = 1 << 6;
+        /// A light gun.
+        const LIGHT_GUN = 1 << 7;
+        /// A rumble pack.
+        const RUMBLE = 1 << 8;
+        /// A mouse.
+        const MOUSE = 1 << 9;
+    }
+}
+
+/// The identity of a device.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DeviceInfo {
+    functions: Functions,
+    /// One for each function, from the highest bit down.
+    definitions: [u32; 3],
+    name: heapless::String<NAME_LENGTH>,
+}
+
+impl DeviceInfo {
+    pub(crate) fn parse(data: &[Word]) -> Option<Self> {
+        let [functions, definitions @ ..] = data.first_chunk::<4>()?.map(u32::from_be_bytes);
+        let name = data.as_flattened().get(NAME_OFFSET..NAME_OFFSET + NAME_LENGTH)?;
+        let name = name.split(|&byte| byte == 0).next()?.trim_ascii();
+        Some(Self {
+            functions: Functions::from_bits_retain(functions),
+            definitions,
+            name: name.iter().map(|&byte| if matches!(byte, b' '..=b'~') { byte.into() } else { '?' }).collect(),
+        })
+    }
+
+    /// The product's name, such as "Dreamcast Controller".
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the device is.
+    pub fn functions(&self) -> Functions {
+        self.functions
+    }
+
+    /// The word in which the device describes one of its functions.
+    pub(crate) fn definition(&self, function: Functions) -> Option<u32> {
+        let higher_functions = self.functions.bits() >> function.bits().trailing_zeros() >> 1;
+        let definition = self.definitions.get(higher_functions.count_ones() as usize);
+        definition.copied().filter(|_| self.functions.contains(function))
+    }
+}
