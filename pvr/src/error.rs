@@ -1,0 +1,56 @@
+//! What can go wrong.
+
+use core::fmt;
+
+/// Why the [`Gpu`](crate::Gpu) could not do something. It stays usable after every one of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The buffers that the [`Config`](crate::Config) asks for do not fit in video memory.
+    BuffersTooLarge,
+    /// No free stretch of video memory can hold a texture.
+    OutOfVideoMemory {
+        /// The texture's size in bytes.
+        needed: usize,
+        /// The longest free stretch, in bytes.
+        largest_free: usize,
+    },
+    /// A frame was dropped because it had more vertices than [`Config::with_vertices`](crate::Config::with_vertices).
+    TooManyVertices {
+        /// How many a frame may have.
+        limit: usize,
+    },
+    /// A frame was dropped because its tiles needed more than
+    /// [`Config::with_tile_entries`](crate::Config::with_tile_entries).
+    TileListsFull,
+    /// A frame was dropped because the tile accelerator refused its data.
+    Rejected,
+    /// The hardware did not finish what is named here in time. Any frame under way was dropped.
+    TimedOut(&'static str),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuffersTooLarge => {
+                f.write_str("the frame buffers and lists do not fit in video memory; configure fewer vertices or tile entries")
+            }
+            Self::OutOfVideoMemory { needed, largest_free } => write!(
+                f,
+                "a texture needs {needed} bytes of video memory and the largest gap is {largest_free}; use fewer or smaller textures"
+            ),
+            Self::TooManyVertices { limit } => {
+                write!(f, "frame dropped: it has more than {limit} vertices; draw less, or raise Config::with_vertices")
+            }
+            Self::TileListsFull => f.write_str(
+                "frame dropped: too many polygons cover its tiles; draw fewer large ones, or raise Config::with_tile_entries",
+            ),
+            Self::Rejected => {
+                f.write_str("frame dropped: the tile accelerator refused its data; check that nothing else writes to it")
+            }
+            Self::TimedOut(what) => write!(f, "{what} timed out; check that interrupts are on and every vertex is finite"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
