@@ -145,8 +145,9 @@ fn pieces<'a>(file: &'a [u8], header: &FileHeader32<LE>, loaded: &[&ProgramHeade
     let sections = header.section_headers(LE, file).map_err(damaged)?;
     let names = header.section_strings(LE, file, sections).unwrap_or_default();
     for section in sections {
-        // GNU ld's default script for SH adds this marker, far from any RAM.
-        if section.name(LE, names) == Ok(b".stack") {
+        // GNU ld's default scripts put a stack marker or a build ID far from any RAM.
+        let is_marker = section.name(LE, names) == Ok(b".stack") || section.sh_type(LE) == elf::SHT_NOTE;
+        if is_marker && offset_in_ram(section.sh_addr(LE)).is_none() {
             continue;
         }
         let address = loaded.iter().find_map(|segment| {

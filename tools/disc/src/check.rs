@@ -154,7 +154,8 @@ impl Checker<'_> {
         if let Some(first) = damaged.first() {
             let count = damaged.len();
             let cause = format!(
-                "EDC or ECC is wrong in {count} of track {number}'s sectors, first at {first}; build or copy the image again"
+                "EDC or ECC is wrong in {count} of track {number}'s sectors, first at {first}; \
+                 build or copy the image again"
             );
             self.report(Rule::ErrorCodes, cause);
         }

@@ -29,7 +29,8 @@ pub struct BurnOptions {
 }
 
 impl Burner {
-    /// Burns a CDI to a blank CD-R, telling `report` of each step. The burning program's own output goes to standard error.
+    /// Burns a CDI to a blank CD-R, telling `report` of each step.
+    /// The burning program's own output goes to standard error.
     ///
     /// Nothing is written if the image fails [`Image::check`], has no licence block or does not fit the blank.
     pub fn burn(&self, image: impl AsRef<Path>, options: &BurnOptions, report: &mut dyn FnMut(&str)) -> Result<()> {
@@ -50,7 +51,8 @@ impl Burner {
         let drive = Drive::new(self, options)?;
         if !drive.writes_mode2() {
             report(
-                "warning: cdrskin writes Mode 1 sectors, not the Mode 2 that consoles are known to boot; prefer cdrecord or wodim",
+                "warning: cdrskin writes Mode 1 sectors, not the Mode 2 that consoles are known to boot; \
+                 prefer cdrecord or wodim",
             );
         }
         if options.dry_run {
@@ -96,6 +98,7 @@ fn refuse_if_larger(image: &Image, capacity: u32, blank: &str) -> Result<()> {
     }
     let excess = mebibytes(u64::from(needed - capacity));
     Err(image.error(format!(
-        "needs {needed} sectors, and {blank} holds {capacity}; nothing was burnt. Remove {excess} MiB of files, or use a larger blank"
+        "needs {needed} sectors, and {blank} holds {capacity}; nothing was burnt. \
+         Remove {excess} MiB of files, or use a larger blank"
     )))
 }

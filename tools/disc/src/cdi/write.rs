@@ -117,7 +117,7 @@ fn footer(tracks: &[Track], volume_name: &str) -> Vec<u8> {
     }
 
     // An empty session ends the list, and the description of the disc follows.
-    let lead_out = tracks.last().map_or(0, Track::end);
+    let lead_out = tracks.last().map_or(0, Track::end) + PREGAP;
     footer.count(0).preamble(tracks.len()).words(&[lead_out]).text(volume_name).zeros(1).words(&[1, 1]).zeros(29);
     let length = footer.0.len() as u32 + 8;
     footer.words(&[VERSION_3_5, length]);

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Naming;
 use super::tree::{Folder, Node};
 use crate::error::{Error, Result};
-use crate::header::Header;
+use crate::header::{BOOT_FILE_NAME, Header};
 
 /// Joliet asks for 64, but its readers take what fits in a directory record.
 const LONGEST_NAME: usize = 103;
@@ -51,7 +51,11 @@ pub(super) fn encode(text: &str, naming: Naming) -> Vec<u8> {
 /// The folder's entries, by their place in it, under the names that its records give them and in those records' order.
 pub(super) fn identifiers(folder: &Folder, naming: Naming) -> Vec<(Vec<u8>, usize)> {
     let mut short_names = ShortNames::default();
-    let mut named: Vec<_> = (folder.entries.values().enumerate())
+    let mut entries: Vec<_> = folder.entries.values().enumerate().collect();
+    // The boot file chooses first, or `1st read.bin` would take its short name and be booted.
+    entries.sort_by_key(|(_, entry)| entry.name != BOOT_FILE_NAME);
+    let mut named: Vec<_> = entries
+        .into_iter()
         .map(|(index, entry)| {
             let is_file = matches!(entry.node, Node::File(_));
             let name = match naming {

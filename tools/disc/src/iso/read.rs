@@ -122,7 +122,8 @@ impl<'a> Reader<'a> {
 
     fn misplaced(&self, entry: &FileEntry) -> Error {
         self.image.error(format!(
-            "the file system puts {:?} at sector {}, where it is not; its addresses must be absolute, and the last session starts at {}",
+            "the file system puts {:?} at sector {}, where it is not; \
+             its addresses must be absolute, and the last session starts at {}",
             format!("/{}", entry.path),
             entry.start,
             self.track_start

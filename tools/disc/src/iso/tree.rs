@@ -131,7 +131,7 @@ impl Folder {
             if usage.sectors > u64::from(CD_CAPACITY) {
                 let size = mebibytes(usage.sectors);
                 let cause =
-                    format!("brings the disc's files to {size} MiB, which no CD-R holds; keep them under 678 MiB");
+                    format!("brings the disc's files to {size} MiB, which no CD-R holds; keep them under 679 MiB");
                 return Err(Error::at(&path, cause));
             }
             let entry = self.entries.entry(key).or_insert(Entry { name: name.to_owned(), node });

@@ -131,6 +131,41 @@ fn files_that_are_not_whole_images_are_refused() {
 }
 
 #[test]
+fn older_versions_and_other_sector_sizes_read_alike() {
+    let patient = Patient::new();
+    let original = patient.patched(&[]);
+    let sectors = 11_702..original.lead_out();
+    let size_code = patient.find(&11_702u32.to_le_bytes(), patient.footer()) + 24;
+    let format = [0, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF];
+    let first_format = patient.find(&format, patient.footer());
+    let formats = [patient.find(&format, first_format + 1), first_format];
+
+    for (version, code, kept, size) in [(4, 0, 24..2072, 2048), (5, 2, 0..2352, 2352), (5, 4, 0..2352, 2448)] {
+        let mut bytes = patient.bytes[..452 * 2352].to_vec();
+        bytes.resize(bytes.len() + 150 * size, 0);
+        for lba in sectors.clone() {
+            bytes.extend(&original.read_raw_sector(lba).unwrap()[kept.clone()]);
+            bytes.resize(bytes.len() + size - kept.len(), 0);
+        }
+        let mut old = patient.bytes[..patient.bytes.len() - 8].to_vec();
+        old[size_code] = code;
+        if version == 4 {
+            // Version 2 lacks the audio format, and a byte of each session's end.
+            formats.iter().for_each(|&at| drop(old.drain(at..at + 88)));
+        }
+        let tail = [0x8000_0000 + version, bytes.len() as u32].map(u32::to_le_bytes).concat();
+        let path = patient.shop.put("old.cdi", [&bytes, &old[patient.footer()..], &tail].concat());
+
+        let image = Image::open(path).unwrap();
+        assert_eq!(image.tracks(), original.tracks());
+        assert!(image.boot_file().unwrap() == patient.program);
+        for lba in sectors.clone() {
+            assert!(image.read_raw_sector(lba).unwrap() == original.read_raw_sector(lba).unwrap(), "{size}: {lba}");
+        }
+    }
+}
+
+#[test]
 fn random_damage_never_panics() {
     let patient = Patient::new();
     let path = patient.shop.path("game.cdi");

@@ -69,9 +69,11 @@ fn gnu_ld_output_flattens_as_objcopy_flattens_it() {
         "a.ld",
         "SECTIONS { .text 0x8C010000 : { *(.text .rodata) } .data 0x8C800000 : AT(0x8C010040) { *(.data) } }",
     );
-    for options in [&["-Ttext=0x8C010000"][..], &["-Ttext=0x8C010000", "-z", "max-page-size=0x100000"], &["-Ta.ld"]] {
+    for options in
+        [&["-Ttext=0x8C010000", "--build-id"][..], &["-Ttext=0x8C010000", "-z", "max-page-size=0x100000"], &["-Ta.ld"]]
+    {
         shop.run(&sibling("ld"), &[&["-EL", "-m", "shlelf", "-e", "start", "a.o", "-o", "a.elf"], options].concat());
-        shop.run(&sibling("objcopy"), &["-R", ".stack", "-O", "binary", "a.elf", "a.bin"]);
+        shop.run(&sibling("objcopy"), &["-R", ".stack", "-R", ".note.*", "-O", "binary", "a.elf", "a.bin"]);
         assert!(flatten(&shop.get("a.elf")).unwrap() == shop.get("a.bin"), "{options:?}");
     }
 }

@@ -39,6 +39,7 @@ pub fn sample_files() -> BTreeMap<String, Vec<u8>> {
         ".hidden".into(),
         "two.dots.tar.gz".into(),
         "Mixed Case & spaces.txt".into(),
+        "1st read.bin".into(),
         "a-b".into(),
         "a_b/inside".into(),
         "a+b".into(),
