@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 pub fn cache_folder() -> Result<PathBuf> {
     match std::env::var_os("DC_CACHE_DIR").filter(|folder| !folder.is_empty()) {
         Some(folder) => Ok(std::path::absolute(folder)?),
-        None => Ok(dirs::cache_dir()
-            .context("this user has no cache folder; name one with DC_CACHE_DIR")?
-            .join("cargo-dc")),
+        None => {
+            Ok(dirs::cache_dir().context("this user has no cache folder; name one with DC_CACHE_DIR")?.join("cargo-dc"))
+        }
     }
 }
 
@@ -40,9 +40,7 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || -> std::io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         // `File::create_new` gives the usual permissions, where a temporary file's are private.
-        let mut file = tempfile::Builder::new()
-            .prefix(".partial")
-            .make_in(folder, |path| File::create_new(path))?;
+        let mut file = tempfile::Builder::new().prefix(".partial").make_in(folder, |path| File::create_new(path))?;
         file.write_all(contents)?;
         file.persist(path)?;
         Ok(())

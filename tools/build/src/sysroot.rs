@@ -1,4 +1,4 @@
-//! `core`, `alloc` and `compiler_builtins` for the console, built once and shared by all projects.
+//! `core`, `alloc`, `compiler_builtins` and `test` for the console, built once and shared by all projects.
 
 use crate::files::{fingerprint, read_text};
 use crate::{Progress, TARGET, Toolchain, cache_folder, lock_folder, rust_src, wrapper};
@@ -8,25 +8,22 @@ use std::process::Command;
 use std::{env, fs};
 
 const TARGET_FILE: &str = include_str!("../../../sh4-target.json");
+const TEST_CRATE: &str = include_str!("../console/test.rs");
 const BUILTINS_IR: &str = "compiler_builtins.ll";
 
 /// What every console crate is compiled with. Cargo sees these, so changing one recompiles what it should.
-const RUSTFLAGS: [&str; 5] = [
-    "-Zunstable-options",
-    "-Cpanic=abort",
-    "-Ccodegen-units=1",
-    "-Cno-vectorize-loops",
-    "-Cno-vectorize-slp",
-];
+const RUSTFLAGS: [&str; 5] =
+    ["-Zunstable-options", "-Cpanic=abort", "-Ccodegen-units=1", "-Cno-vectorize-loops", "-Cno-vectorize-slp"];
 
-/// An empty package, for which cargo builds the libraries. Like the ones that Rust ships, they are always optimised.
+/// Our `test` crate, for which cargo builds the other libraries. Like those that Rust ships, all are always optimised.
 const MANIFEST: &str = r#"
 [package]
 name = "dreamcast-sysroot"
 edition = "2024"
 
 [lib]
-path = "lib.rs"
+name = "test"
+path = "test.rs"
 
 [profile.sysroot]
 inherits = "release"
@@ -47,7 +44,7 @@ pub struct Sysroot {
 impl Sysroot {
     /// Where the libraries for `toolchain` are kept, whether or not they are built yet.
     pub fn locate(toolchain: &Toolchain) -> Result<Self> {
-        let key = fingerprint((&toolchain.identity, TARGET_FILE, RUSTFLAGS, MANIFEST));
+        let key = fingerprint((&toolchain.identity, TARGET_FILE, RUSTFLAGS, MANIFEST, TEST_CRATE));
         let name = format!("{}-{key}", toolchain.release());
         Ok(Self { root: cache_folder()?.join("sysroot").join(name) })
     }
@@ -106,7 +103,8 @@ impl Sysroot {
     }
 
     fn rustflags(&self) -> Result<Vec<String>> {
-        let root = self.root.to_str().context("the cache folder's name is not UTF-8; name another with DC_CACHE_DIR")?;
+        let root =
+            self.root.to_str().context("the cache folder's name is not UTF-8; name another with DC_CACHE_DIR")?;
         Ok(RUSTFLAGS.into_iter().map(String::from).chain([format!("--sysroot={root}")]).collect())
     }
 
@@ -123,7 +121,7 @@ impl Sysroot {
         fs::create_dir_all(&package)?;
         fs::write(self.target_folder().join("target.json"), TARGET_FILE)?;
         fs::write(package.join("Cargo.toml"), MANIFEST)?;
-        fs::write(package.join("lib.rs"), "#![no_std]\n")?;
+        fs::write(package.join("test.rs"), TEST_CRATE)?;
 
         let mut flags = self.rustflags()?;
         // Panic messages hold these paths, which should be short and the same on every machine.
@@ -158,7 +156,7 @@ impl Sysroot {
         for entry in fs::read_dir(built)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.ends_with(".rlib") && !name.starts_with("libdreamcast_sysroot") {
+            if name.ends_with(".rlib") {
                 fs::copy(entry.path(), libraries.join(name))?;
             } else if name.ends_with(".ll") {
                 builtins = Some(read_text(&entry.path())?);

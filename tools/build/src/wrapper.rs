@@ -13,7 +13,8 @@ const MARKER: &str = "DC_WRAPS_RUSTC";
 const LINKER_MARKER: &str = "DC_IS_LINKER";
 
 /// Code generation options whose value is ours to choose, or that mean nothing without a linker.
-const OVERRIDDEN: [&str; 7] = ["linker", "lto", "embed-bitcode", "linker-plugin-lto", "incremental", "strip", "split-debuginfo"];
+const OVERRIDDEN: [&str; 7] =
+    ["linker", "lto", "embed-bitcode", "linker-plugin-lto", "incremental", "strip", "split-debuginfo"];
 
 /// Makes `cargo` start this program in place of rustc.
 pub(crate) fn install(cargo: &mut Command) -> Result<()> {
@@ -40,7 +41,7 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     if value_of(&text, "--target") == Some(TARGET) {
         let mut linker = OsString::from("-Clinker=");
         linker.push(env::current_exe().unwrap_or_else(|_| "cargo-dc".into()));
-        command.args(rewrite(&text)).arg(linker).env("RUSTC_BOOTSTRAP", "1").env(LINKER_MARKER, "1");
+        command.args(rewrite(&with_test_harness(text))).arg(linker).env("RUSTC_BOOTSTRAP", "1").env(LINKER_MARKER, "1");
     } else if users_wrapper.is_empty() {
         command.args(arguments);
     } else {
@@ -61,6 +62,23 @@ fn value_of<'a>(arguments: &'a [String], option: &str) -> Option<&'a str> {
         "" => arguments.get(index + 1).map(String::as_str),
         rest => rest.strip_prefix('='),
     })
+}
+
+/// Joins rustc's test harness to the console's start-up code.
+fn with_test_harness(mut arguments: Vec<String>) -> Vec<String> {
+    if value_of(&arguments, "--check-cfg").is_some() {
+        arguments.push("--check-cfg=cfg(dc_test_harness)".into());
+    }
+    if arguments.iter().any(|argument| argument == "--test") {
+        // A library's tests need start-up code and a panic handler, though they never name the crate that has them.
+        for argument in arguments.iter_mut().filter(|argument| argument.starts_with("dc_boot=")) {
+            argument.insert_str(0, "force:");
+        }
+        // Under `#![no_main]` rustc leaves the harness uncalled, so `#[dc_boot::entry]` calls it by this name.
+        arguments.push("--cfg=dc_test_harness".into());
+        arguments.push("-Zcrate-attr=reexport_test_harness_main=\"__dc_test_main\"".into());
+    }
+    arguments
 }
 
 /// Gives rustc's arguments for a console crate.
@@ -122,7 +140,9 @@ mod tests {
     #[test]
     fn a_program_becomes_ir_whatever_its_profile() {
         assert_eq!(
-            rewritten("--crate-type bin --emit=dep-info,link -C lto=off -C embed-bitcode=no -C strip=debuginfo -C opt-level=s"),
+            rewritten(
+                "--crate-type bin --emit=dep-info,link -C lto=off -C embed-bitcode=no -C strip=debuginfo -C opt-level=s"
+            ),
             "--crate-type bin --emit=dep-info,llvm-ir --emit=link=./unlinked -Copt-level=s -Cdebuginfo=line-tables-only -Clto=fat"
         );
     }
