@@ -16,6 +16,9 @@ SECTIONS
 
     .rodata : ALIGN(4096)
     {
+        __tests_start = .;
+        KEEP(*(.tests))
+        __tests_end = .;
         *(.rodata .rodata.*)
     } > RAM
 

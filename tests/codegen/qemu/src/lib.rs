@@ -22,7 +22,7 @@ use dc_test_report::Options;
 pub use output::Output;
 
 /// The exit code of a process that panicked.
-pub const PANICKED: u32 = 101;
+const PANICKED: u32 = 101;
 
 /// A case that runs for this long is taken to hang.
 const CASE_SECONDS: u32 = 120;
@@ -75,7 +75,7 @@ unsafe extern "C" fn start(stack: *const usize) -> ! {
 
     let mut failed = false;
     for case in __test_cases().iter().filter(|case| options.selects(case)) {
-        if let Err(ending) = isolate(&|| case.report(options, &mut output::write)) {
+        if let Err(ending) = isolate(&mut || case.report(options, &mut output::write)) {
             output::write(case.name.as_bytes());
             output::write(b" ");
             output::write(ending.describe().as_bytes());
@@ -111,13 +111,16 @@ impl Ending {
 }
 
 /// Runs `body` in a process of its own, so that a panic, crash or hang spoils nothing else.
-pub fn isolate(body: &dyn Fn()) -> Result<(), Ending> {
+pub fn isolate(body: &mut dyn FnMut()) -> Result<(), Ending> {
     output::flush();
     match linux::fork() {
-        Some(child) => match linux::wait(child) {
-            0 => Ok(()),
-            status => Err(Ending(status)),
-        },
+        Some(child) => {
+            // The time that a child takes counts against the child alone.
+            let seconds_left = linux::alarm(0);
+            let status = linux::wait(child);
+            linux::alarm(seconds_left);
+            if status == 0 { Ok(()) } else { Err(Ending(status)) }
+        }
         None => {
             linux::alarm(CASE_SECONDS);
             body();

@@ -65,10 +65,10 @@ pub fn wait(child: usize) -> u32 {
     status
 }
 
-/// Ends this process after `seconds`.
-pub fn alarm(seconds: u32) {
+/// Ends this process after `seconds`, or never if that is 0. Gives what was left of the last limit.
+pub fn alarm(seconds: u32) -> u32 {
     // SAFETY: no pointers.
-    unsafe { call(ALARM, seconds as usize, 0, 0) };
+    unsafe { call(ALARM, seconds as usize, 0, 0) as u32 }
 }
 
 /// qemu mends misaligned accesses, as Linux would, unless asked to fault like a console.

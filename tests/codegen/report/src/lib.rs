@@ -6,6 +6,7 @@
 #![no_std]
 
 mod observe;
+pub mod random;
 
 pub use observe::{Observe, Text};
 

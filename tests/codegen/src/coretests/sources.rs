@@ -1,0 +1,94 @@
+//! Turns test crates of `rust-src` into libraries that depend on our stand-in for `std`.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use toml::{Table, toml};
+
+use super::Suite;
+use crate::{Program, package::local};
+
+/// The originals seed it from the operating system.
+const TEST_RNG: &str = "fn test_rng() -> rand_xorshift::XorShiftRng { rand::SeedableRng::seed_from_u64(1) }\n";
+
+/// A program that runs `suites`, with each of the `cfg` names in `conditions` false.
+pub fn program(suites: &[Suite], conditions: &[&str]) -> Result<Program> {
+    let library = std::path::PathBuf::from("/opt/rust-src/lib/rustlib/src/rust/library");
+    let (qemu, report) = (local("tests/codegen/qemu"), local("tests/codegen/report"));
+    let std_manifest = toml! {
+        package = { name = "std", edition = "2024" }
+        dependencies = { libm = "0.2", dc-test-qemu = qemu, dc-test-report = report }
+    };
+    let mut program = Program {
+        name: "standard-tests".into(),
+        family: "coretests".into(),
+        dependencies: toml! { runner = { package = "std", path = "std" } },
+        cases: "dc_test_report::cases![runner::run_tests]".into(),
+        files: vec![
+            ("std/Cargo.toml".into(), std_manifest.to_string()),
+            ("std/src/lib.rs".into(), include_str!("../../coretests/std.rs").into()),
+        ],
+        dev_checks: true,
+        unstable: true,
+        ..Program::default()
+    };
+
+    let mut sources = Vec::new();
+    for Suite { name, modules } in suites {
+        let folder = library.join(name).join("tests");
+        sources.push((format!("{name}/src/lib.rs"), crate_root(&read(&folder.join("lib.rs"))?, modules)));
+        for module in *modules {
+            let entry = if folder.join(module).is_dir() { module.to_string() } else { format!("{module}.rs") };
+            gather(&folder.join(&entry), &format!("{name}/src/{entry}"), &mut sources)?;
+        }
+        program.files.push((format!("{name}/Cargo.toml"), suite_manifest(name).to_string()));
+        program.dependencies.insert(name.to_string(), toml! { path = (*name) }.into());
+        program.items += &format!("extern crate {name};\n");
+    }
+
+    for condition in conditions {
+        ensure!(
+            sources.iter().any(|(_, text)| text.contains(condition)),
+            "explained.toml excludes {condition}, which no test mentions"
+        );
+        sources.iter_mut().for_each(|(_, text)| *text = text.replace(condition, "false"));
+    }
+    program.files.extend(sources.into_iter().map(|(path, text)| (path, text.replace("#[test]", "#[std::test]"))));
+    Ok(program)
+}
+
+fn suite_manifest(name: &str) -> Table {
+    toml! {
+        package = { name = name, edition = "2024" }
+
+        [dependencies]
+        std = { path = "../std" }
+        rand = { version = "0.9", default-features = false, features = ["alloc"] }
+        rand_xorshift = "0.4"
+    }
+}
+
+/// Keeps what comes before the list of modules, which is features and macros, and lists ours.
+fn crate_root(original: &str, modules: &[&str]) -> String {
+    let mut root = String::from("#![allow(warnings)]\n");
+    let head = original.lines().take_while(|line| !line.starts_with("mod "));
+    head.filter(|line| !line.starts_with("use ")).for_each(|line| root += &format!("{line}\n"));
+    modules.iter().for_each(|module| root += &format!("mod {module};\n"));
+    root + TEST_RNG
+}
+
+fn gather(from: &Path, to: &str, files: &mut Vec<(String, String)>) -> Result<()> {
+    if !from.is_dir() {
+        files.push((to.into(), read(from)?));
+        return Ok(());
+    }
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        gather(&entry.path(), &format!("{to}/{}", entry.file_name().display()), files)?;
+    }
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
