@@ -18,8 +18,7 @@ pub(super) const FAULT_STACK_SIZE: usize = 4 * 1024;
 
 // The vectors never use the program's stack pointer. If that were what had gone wrong, a second fault before SR.BL is
 // cleared would reset the console.
-pub(super) static mut INTERRUPT_STACK: MaybeUninit<[u64; INTERRUPT_STACK_SIZE / 8]> =
-    MaybeUninit::uninit();
+pub(super) static mut INTERRUPT_STACK: MaybeUninit<[u64; INTERRUPT_STACK_SIZE / 8]> = MaybeUninit::uninit();
 pub(super) static mut FAULT_STACK: MaybeUninit<[u64; FAULT_STACK_SIZE / 8]> = MaybeUninit::uninit();
 
 /// The interrupted code's registers, as `vectors.s` pushes them.
@@ -66,14 +65,8 @@ fn report(cause: &str, detail: u32, context: &Context) -> ! {
         IS_REPORTING.store(true, Ordering::Relaxed);
         write(b"CPU fault: ");
         write_word(cause.as_bytes(), detail, b'\n');
-        write_registers(
-            b"pc pr sr fps",
-            &[context.pc, context.pr, context.sr, context.fpscr],
-        );
-        write_registers(
-            b"r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10r11r12r13r14r15",
-            &context.general,
-        );
+        write_registers(b"pc pr sr fps", &[context.pc, context.pr, context.sr, context.fpscr]);
+        write_registers(b"r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10r11r12r13r14r15", &context.general);
     }
     exit(FAULT_EXIT_CODE)
 }

@@ -34,9 +34,7 @@ unsafe extern "Rust" {
 }
 
 unsafe extern "C" {
-    fn __dc_return_to_loader(
-        call: Option<unsafe extern "C" fn(u32, usize, usize, usize) -> i32>,
-    ) -> !;
+    fn __dc_return_to_loader(call: Option<unsafe extern "C" fn(u32, usize, usize, usize) -> i32>) -> !;
     fn __dc_idle() -> !;
 }
 
@@ -71,13 +69,7 @@ pub fn exit(code: u8) -> ! {
     crate::send_control("exit", u32::from(code));
     console::flush();
     // SAFETY: nothing is running any more, and a loader expects the program back.
-    unsafe {
-        if system::has_loader() {
-            __dc_return_to_loader(system::loader_call())
-        } else {
-            __dc_idle()
-        }
-    }
+    unsafe { if system::has_loader() { __dc_return_to_loader(system::loader_call()) } else { __dc_idle() } }
 }
 
 /// For the test runner, which is built without `dc-hal`.
@@ -107,16 +99,24 @@ fn on_panic(info: &PanicInfo<'_>) -> ! {
 
 #[doc(hidden)]
 #[macro_export]
+#[expect(clippy::crate_in_macro_def, reason = "the harness is in the program's crate")]
 macro_rules! __define_main {
     ($name:ident) => {
         const _: () = {
-            // In a test build the runner has this symbol.
-            #[cfg_attr(not(test), unsafe(no_mangle))]
+            #[cfg(not(dc_test_harness))]
+            #[unsafe(no_mangle)]
             fn __dc_main() {
                 // SAFETY: start-up calls this once.
                 unsafe { $crate::__private::run_main($name) }
             }
-            let _ = __dc_main;
+
+            // `#![no_main]` makes rustc leave the test harness unreachable, so `cargo dc test` gives it this name.
+            #[cfg(dc_test_harness)]
+            #[unsafe(no_mangle)]
+            fn __dc_main() {
+                let _ = $name;
+                crate::__dc_test_main()
+            }
         };
     };
 }

@@ -8,9 +8,7 @@ use super::Bencher;
 use crate::{Termination, send_control};
 
 /// A test, with or without the peripherals. `Parameters` only keeps the two implementations apart.
-#[diagnostic::on_unimplemented(
-    message = "a test takes nothing or `Peripherals`, and returns `()` or a `Result`"
-)]
+#[diagnostic::on_unimplemented(message = "a test takes nothing or `Peripherals`, and returns `()` or a `Result`")]
 pub trait Test<Parameters> {
     fn run(self, console: Peripherals) -> u8;
 }
@@ -28,9 +26,7 @@ impl<F: FnOnce(Peripherals) -> T, T: Termination> Test<Peripherals> for F {
 }
 
 /// A benchmark, with or without the peripherals.
-#[diagnostic::on_unimplemented(
-    message = "a benchmark takes `&mut Bencher`, and may take `Peripherals` after it"
-)]
+#[diagnostic::on_unimplemented(message = "a benchmark takes `&mut Bencher`, and may take `Peripherals` after it")]
 pub trait Bench<Parameters> {
     fn run(self, bencher: &mut Bencher, console: Peripherals) -> u8;
 }
@@ -82,9 +78,7 @@ pub unsafe fn run_bench<Parameters>(bench: impl Bench<Parameters>) {
             code => crate::exit(code),
         });
     }
-    let measured = bencher
-        .measurement
-        .expect("the benchmark never called Bencher::iter");
+    let measured = bencher.measurement.expect("the benchmark never called Bencher::iter");
     send_control("cycles", measured.median);
     send_control("spread", measured.spread);
 }

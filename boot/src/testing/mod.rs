@@ -42,10 +42,7 @@ const SHORTEST_SAMPLE_CYCLES: u64 = 100_000;
 #[track_caller]
 pub fn screenshot(name: &str) {
     assert!(
-        !name.is_empty()
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)),
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)),
         "a screenshot's name must be made of ASCII letters, digits, '-' and '_', unlike {name:?}"
     );
     send_control("screenshot", name);
@@ -85,18 +82,13 @@ fn measure(sample: &mut dyn FnMut(u32) -> u64) -> Measurement {
     // The first run fills the caches, and may be slow enough to mislead the search.
     sample(1);
     let mut iterations = 1;
-    while sample(iterations) < SHORTEST_SAMPLE_CYCLES
-        && u64::from(iterations) < SHORTEST_SAMPLE_CYCLES
-    {
+    while sample(iterations) < SHORTEST_SAMPLE_CYCLES && u64::from(iterations) < SHORTEST_SAMPLE_CYCLES {
         iterations *= 2;
     }
     let count = u64::from(iterations);
     let mut samples = [(); SAMPLES].map(|()| (sample(iterations) + count / 2) / count);
     samples.sort_unstable();
-    Measurement {
-        median: samples[SAMPLES / 2],
-        spread: samples[SAMPLES - 1] - samples[0],
-    }
+    Measurement { median: samples[SAMPLES / 2], spread: samples[SAMPLES - 1] - samples[0] }
 }
 
 #[cfg(test)]
@@ -106,16 +98,8 @@ mod tests {
     #[test]
     fn a_cold_start_and_the_cost_of_reading_the_clock_do_not_count() {
         let mut overhead = 1_000_000;
-        let measured = measure(&mut |iterations| {
-            7 * u64::from(iterations) + core::mem::replace(&mut overhead, 80)
-        });
-        assert_eq!(
-            measured,
-            Measurement {
-                median: 7,
-                spread: 0
-            }
-        );
+        let measured = measure(&mut |iterations| 7 * u64::from(iterations) + core::mem::replace(&mut overhead, 80));
+        assert_eq!(measured, Measurement { median: 7, spread: 0 });
     }
 
     #[test]
