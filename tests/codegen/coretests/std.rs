@@ -83,9 +83,11 @@ pub struct Local<T>(pub T);
 // SAFETY: there is one thread.
 unsafe impl<T> Sync for Local<T> {}
 
-impl<T> Local<T> {
-    pub fn with<R>(&self, body: impl FnOnce(&T) -> R) -> R {
-        body(&self.0)
+impl<T> ops::Deref for Local<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
     }
 }
 
@@ -95,7 +97,8 @@ macro_rules! float_methods {
         impl $type {
             float_methods!(@each [const] core::$type::math, floor() ceil() round() round_ties_even() trunc() fract());
             float_methods!(@each [const] core::$type::math, mul_add(a: Self, b: Self));
-            float_methods!(@each [] core::$type::math, sqrt() cbrt() powi(n: i32) div_euclid(n: Self) rem_euclid(n: Self));
+            float_methods!(@each [] core::$type::math, sqrt() cbrt() powi(n: i32));
+            float_methods!(@each [] core::$type::math, div_euclid(n: Self) rem_euclid(n: Self));
             float_methods!(@libm exp=exp exp2=exp2 ln=log log2=log2 log10=log10 gamma=tgamma);
             float_methods!(@libm sinh=sinh cosh=cosh tanh=tanh asinh=asinh acosh=acosh atanh=atanh);
 
@@ -143,6 +146,11 @@ pub struct Test {
 /// Takes the place of `#[test]`: lists the function in a section that the linker script keeps.
 #[macro_export]
 macro_rules! test {
+    attr() ($(#[$($attribute:tt)*])* const fn $name:ident() $body:block) => {
+        #[$crate::test]
+        $(#[$($attribute)*])*
+        fn $name() $body
+    };
     attr() ($(#[$($attribute:tt)*])* $visibility:vis fn $name:ident() $body:block) => {
         $(#[$($attribute)*])*
         $visibility fn $name() $body
@@ -178,7 +186,9 @@ pub fn run_tests(_: &mut dc_test_report::Report) {
         test.attributes.iter().for_each(|attribute| say("attribute", attribute));
         let result = match test.attributes.iter().any(|attribute| attribute.starts_with("ignore")) {
             true => "ignored",
-            false => dc_test_qemu::isolate(&mut || (test.run)()).map_or_else(|ending| ending.describe(), |()| "returned"),
+            false => {
+                dc_test_qemu::isolate(&mut || (test.run)()).map_or_else(|ending| ending.describe(), |()| "returned")
+            }
         };
         say("result", result);
     }

@@ -10,10 +10,7 @@ const SHOWN_PER_CASE: usize = 6;
 /// Fails, listing the first differences in each case, unless `actual` equals the host's report.
 pub fn compare(host: &str, actual: &str) -> Result<()> {
     let last_line = host.lines().last().unwrap_or("");
-    ensure!(
-        last_line.split(' ').nth(1) == Some("end"),
-        "the host's own run did not finish: {last_line}"
-    );
+    ensure!(last_line.split(' ').nth(1) == Some("end"), "the host's own run did not finish: {last_line}");
     if host == actual {
         return Ok(());
     }
@@ -25,9 +22,11 @@ pub fn compare(host: &str, actual: &str) -> Result<()> {
         let found = found.remove(case).unwrap_or_default();
         failed += usize::from(found != *lines);
         let wrong = found.iter().enumerate().filter(|&(index, line)| lines.get(index) != Some(line));
-        differences.extend(wrong.take(SHOWN_PER_CASE).map(|(index, line)| {
-            format!("{line}    (host: {})", lines.get(index).unwrap_or(&"nothing"))
-        }));
+        differences.extend(
+            wrong
+                .take(SHOWN_PER_CASE)
+                .map(|(index, line)| format!("{line}    (host: {})", lines.get(index).unwrap_or(&"nothing"))),
+        );
         if let Some(missing) = lines.get(found.len()) {
             differences.push(format!("{case} stopped early    (host: {missing})"));
         }

@@ -66,14 +66,16 @@ impl Machine {
         match self {
             Self::Host => command.args(arguments),
             // A crash would otherwise leave a core file in the source tree.
-            Self::Qemu => command
-                .current_dir(executable.parent().unwrap_or(executable))
-                .arg(executable)
-                .args(arguments),
-            Self::Sim | Self::Flycast => command
-                .arg("run")
-                .arg(executable)
-                .args(["--on", &self.to_string(), "--headless", "--timeout", CONSOLE_SECONDS]),
+            Self::Qemu => {
+                command.current_dir(executable.parent().unwrap_or(executable)).arg(executable).args(arguments)
+            }
+            Self::Sim | Self::Flycast => command.arg("run").arg(executable).args([
+                "--on",
+                &self.to_string(),
+                "--headless",
+                "--timeout",
+                CONSOLE_SECONDS,
+            ]),
         };
         let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
         let mut text = String::from_utf8_lossy(&output.stdout).into_owned();

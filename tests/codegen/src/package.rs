@@ -34,11 +34,7 @@ impl Program {
             Machine::Qemu => (tools::cargo_dc()?, &["--no-disc"], format!("dreamcast/{name}.elf")),
             Machine::Sim | Machine::Flycast => (tools::cargo_dc()?, &[], format!("dreamcast/{name}.cdi")),
         };
-        command
-            .args(["build", "--release"])
-            .args(options)
-            .current_dir(&folder)
-            .env("CARGO_TARGET_DIR", &target);
+        command.args(["build", "--release"]).args(options).current_dir(&folder).env("CARGO_TARGET_DIR", &target);
         if self.unstable {
             command.env("RUSTC_BOOTSTRAP", "1");
         }

@@ -109,12 +109,8 @@ mod refusals {
 
     #[test]
     fn a_label_operand_is_refused() {
-        let lines = [
-            "pub fn run() -> u32 {",
-            "    unsafe { core::arch::asm!(\"bt {}\", label { return 1 }) };",
-            "    0",
-            "}",
-        ];
+        let lines =
+            ["pub fn run() -> u32 {", "    unsafe { core::arch::asm!(\"bt {}\", label { return 1 }) };", "    0", "}"];
         refused("label", &lines, &["label", "guest::run", "lib.rs:3"]);
     }
 
@@ -134,7 +130,7 @@ mod refusals {
         let lines = [
             "static mut WHOLE_WORLD: [u8; 17 << 20] = [0; 17 << 20];",
             "pub fn run() -> u32 {",
-            "    unsafe { (&raw const WHOLE_WORLD).cast::<u8>().read_volatile() + *core::hint::black_box(&raw mut WHOLE_WORLD[9]) }.into()",
+            "    core::hint::black_box(&raw mut WHOLE_WORLD) as u32",
             "}",
         ];
         refused("too-big", &lines, &["RAM", "WHOLE_WORLD", "guest::run", "lib.rs:4"]);

@@ -11,7 +11,9 @@ pub fn glam(report: &mut Report) {
     let mut vector = || Vec3::new(noise.float(), noise.float(), noise.float());
     for _ in 0..30 {
         let (a, b, c) = (vector(), vector(), vector());
-        report.put([a.cross(b).normalize(), a.lerp(b, 0.3), a.reflect(c.normalize()), a.min(b).floor()].map(|v| v.to_array()));
+        report.put(
+            [a.cross(b).normalize(), a.lerp(b, 0.3), a.reflect(c.normalize()), a.min(b).floor()].map(|v| v.to_array()),
+        );
         let matrix = Mat3::from_cols(a, b, c);
         report.put(((matrix.inverse() * matrix.transpose()).to_cols_array(), matrix.determinant()));
         let turn = DQuat::from_rotation_arc(a.as_dvec3().normalize(), b.as_dvec3().normalize());
@@ -69,7 +71,8 @@ pub fn num_bigint(report: &mut Report) {
     report.check("factorial", text!("{factorial}"));
 
     let mut noise = Noise::new(12);
-    let mut number = |parts| (0..parts).fold(BigInt::from(1), |sum, _| (sum << 120) * (noise.word() as i8 | 1) + noise.wide());
+    let mut number =
+        |parts| (0..parts).fold(BigInt::from(1), |sum, _| (sum << 120) * (noise.word() as i8 | 1) + noise.wide());
     for parts in [1, 2, 5, 20] {
         let (a, b) = (number(parts * 2), number(parts));
         for result in [&a * &b, &a / &b, &a % &b, &a - &b, &a ^ &b, &a >> 77, (&b * &b + 5u8).sqrt()] {

@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 use crate::sample;
 
 pub fn base64(report: &mut Report) {
-    use base64::{Engine, engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD}};
+    use base64::{
+        Engine,
+        engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD},
+    };
 
     for length in [0, 1, 2, 3, 25, 26, 100, 1000] {
         let encoded = STANDARD.encode(sample(length));

@@ -116,7 +116,8 @@ pub fn fixed(report: &mut Report) {
                     a.wrapping_to_num::<I16F16>().saturating_to_num(),
                 ];
                 report.put(results.map($type::to_bits));
-                report.put([a.checked_div(b), b.checked_div(a), a.checked_rem(b), a.checked_sqrt()].map(|x| x.map($type::to_bits)));
+                let checked = [a.checked_div(b), b.checked_div(a), a.checked_rem(b), a.checked_sqrt()];
+                report.put(checked.map(|result| result.map($type::to_bits)));
                 report.put((a.to_num::<f32>(), b.to_num::<f64>(), a < 0.3f32, text!("{a} {b:.3} {b:x}")));
             }
             report.check(stringify!($type), black_box("0.70710678118").parse::<$type>().unwrap().to_bits());
@@ -162,7 +163,10 @@ pub fn micromath(report: &mut Report) {
     for _ in 0..100 {
         let (x, y) = (F32(noise.float()), F32(noise.float()));
         let (size, unit) = (x.abs() + 0.125, y / 33.0);
-        report.put([x.sin(), x.cos(), x.tan(), unit.asin(), F32(micromath::F32Ext::acos(unit.0)), x.atan(), x.atan2(y)].map(f32::from));
+        report.put(
+            [x.sin(), x.cos(), x.tan(), unit.asin(), F32(micromath::F32Ext::acos(unit.0)), x.atan(), x.atan2(y)]
+                .map(f32::from),
+        );
         report.put([size.sqrt(), size.invsqrt(), size.inv(), size.ln(), size.log2(), x.hypot(y)].map(f32::from));
         report.put([x.exp(), size.powf(unit), size.powi(-3), x.rem_euclid(size)].map(f32::from));
         report.put([x.floor(), x.ceil(), x.round(), x.trunc(), x.fract()].map(f32::from));

@@ -26,91 +26,127 @@ pub fn operands(report: &mut Report) {
     let mut noise = Noise::new(16);
     let (a, b, x, y) = (noise.word(), noise.word(), noise.float(), noise.float());
 
-    report.check("in and lateout", either!({
+    report.check(
+        "in and lateout",
+        either!({
         let swapped: u32;
         asm!("swap.w {}, {}", in(reg) a, lateout(reg) swapped, options(pure, nomem, nostack));
         swapped
-    } else { a.rotate_left(16) }));
+    } else { a.rotate_left(16) }),
+    );
 
-    report.check("out is written early", either!({
+    report.check(
+        "out is written early",
+        either!({
         let sum: u32;
         asm!("mov #5, {0}", "add {1}, {0}", "sub {2}, {0}", out(reg) sum, in(reg) a, in(reg) b);
         sum
-    } else { 5u32.wrapping_add(a).wrapping_sub(b) }));
+    } else { 5u32.wrapping_add(a).wrapping_sub(b) }),
+    );
 
-    report.check("inout keeps its source", either!({
+    report.check(
+        "inout keeps its source",
+        either!({
         let joined: u32;
         asm!("xtrct {}, {}", in(reg) b, inout(reg) a => joined, options(pure, nomem, nostack));
         (joined, a)
-    } else { (b << 16 | a >> 16, a) }));
+    } else { (b << 16 | a >> 16, a) }),
+    );
 
-    report.check("narrow operands", either!({
+    report.check(
+        "narrow operands",
+        either!({
         let (byte, half): (u8, i16);
         asm!("not {0}, {0}", "not {1}, {1}", inout(reg) a as u8 => byte, inout(reg) b as i16 => half);
         (u32::from(byte), i32::from(half))
-    } else { (u32::from(!(a as u8)), i32::from(!(b as i16))) }));
+    } else { (u32::from(!(a as u8)), i32::from(!(b as i16))) }),
+    );
 
-    report.check("const", either!({
+    report.check(
+        "const",
+        either!({
         let mut sum = a;
         asm!("add #{}, {}", const -100, inout(reg) sum, options(pure, nomem, nostack));
         sum
-    } else { a.wrapping_sub(100) }));
+    } else { a.wrapping_sub(100) }),
+    );
 
-    report.check("sym", either!({
+    report.check(
+        "sym",
+        either!({
         let word: u32;
         asm!("mov.l 2f, {0}", "bra 3f", "mov.l @{0}, {0}", ".balign 4", "2: .long {1} + 4", "3:",
              out(reg) word, sym TABLE);
         word
-    } else { TABLE[1] }));
+    } else { TABLE[1] }),
+    );
 
-    report.check("f32", either!({
+    report.check(
+        "f32",
+        either!({
         let mut value = x;
         asm!("fmul {0}, {0}", "fsqrt {0}", "fadd {1}, {0}", inout(freg) value, in(freg) y,
              options(pure, nomem, nostack));
         value
-    } else { x.abs() + y }));
+    } else { x.abs() + y }),
+    );
 
-    report.check("f64", either!({
+    report.check(
+        "f64",
+        either!({
         let mut value = f64::from(x);
         asm!("sts fpscr, {saved}", "mov #12, r0", "shll16 r0", "lds r0, fpscr", "fdiv {1}, {0}",
              "lds {saved}, fpscr", inout(freg) value, in(freg) f64::from(y), saved = out(reg) _);
         value
-    } else { f64::from(x) / f64::from(y) }));
+    } else { f64::from(x) / f64::from(y) }),
+    );
 
     #[repr(align(8))]
     struct Pair([f32; 2]);
     let mut pair = Pair([x, y]);
-    report.check("pairs", either!({
+    report.check(
+        "pairs",
+        either!({
         let (first, second): (f32, f32);
         asm!("fschg", "fmov @{place}, dr({0}, {1})", "fmov dr({2}, {3}), @{place}", "fschg",
              out(freg) first, out(freg) second, in(freg) 1.5f32, in(freg) y * 2.0,
              place = in(reg) &raw mut pair, options(nostack));
         (first, second, pair.0)
-    } else { (x, y, { pair.0 = [1.5, y * 2.0]; pair.0 }) }));
+    } else { (x, y, { pair.0 = [1.5, y * 2.0]; pair.0 }) }),
+    );
 }
 
 pub fn pinned_registers(report: &mut Report) {
     let mut noise = Noise::new(17);
     let (a, b, x, y) = (noise.word(), noise.word(), noise.float(), noise.float());
 
-    report.check("integers", either!({
+    report.check(
+        "integers",
+        either!({
         let (low, high): (u32, u32);
         asm!("mov r4, r0", "sub r13, r0", "mov r4, r14", "xor r13, r14",
              in("x14") a, in("x23") b, out("x10") low, out("x24") high);
         (low, high, a, b)
-    } else { (a.wrapping_sub(b), a ^ b, a, b) }));
+    } else { (a.wrapping_sub(b), a ^ b, a, b) }),
+    );
 
-    report.check("r0 as an input", either!({
+    report.check(
+        "r0 as an input",
+        either!({
         let masked: u32;
         asm!("and #0xF3, r0", "add {}, r0", in(reg) b, inout("x10") a => masked);
         masked
-    } else { (a & 0xF3).wrapping_add(b) }));
+    } else { (a & 0xF3).wrapping_add(b) }),
+    );
 
-    report.check("floats", either!({
+    report.check(
+        "floats",
+        either!({
         let difference: f32;
         asm!("fmov fr0, fr15", "fsub fr7, fr15", in("f10") x, in("f17") y, out("f25") difference);
         (difference, x, y)
-    } else { (x - y, x, y) }));
+    } else { (x - y, x, y) }),
+    );
 }
 
 extern "C" fn busy(seed: u32) -> u32 {
@@ -141,23 +177,32 @@ pub fn clobbers(report: &mut Report) {
         }};
     }
 
-    surviving!("implicit", either!({
+    surviving!(
+        "implicit",
+        either!({
         asm!("mov #-1, r0", "lds r0, mach", "lds r0, macl", "lds r0, fpul", "sett", options(nostack));
         1
-    } else { 1 }));
+    } else { 1 })
+    );
 
-    surviving!("named", either!({
+    surviving!(
+        "named",
+        either!({
         asm!("mov #0, r1", "mov #0, r8", "mov #0, r14", "fldi0 fr1", "fldi0 fr12", "fldi0 fr15",
              out("x11") _, out("x18") _, out("x24") _, out("f11") _, out("f22") _, out("f25") _);
         2
-    } else { 2 }));
+    } else { 2 })
+    );
 
-    surviving!("clobber_abi", either!({
+    surviving!(
+        "clobber_abi",
+        either!({
         let result: u32;
         asm!("jsr @r1", "nop", in("x11") busy as extern "C" fn(u32) -> u32, in("x14") 5,
              lateout("x10") result, clobber_abi("C"));
         result
-    } else { busy(5) }));
+    } else { busy(5) })
+    );
 
     /// Has no other call, so only the clobber makes it save PR.
     #[inline(never)]
@@ -186,12 +231,15 @@ pub fn blocks(report: &mut Report) {
 
     let mut noise = Noise::new(19);
     let (a, b) = (noise.wide() as u64, noise.wide() as u64);
-    report.check("T within a block", either!({
+    report.check(
+        "T within a block",
+        either!({
         let (mut low, mut high) = (a as u32, (a >> 32) as u32);
         asm!("clrt", "addc {2}, {0}", "addc {3}, {1}", inout(reg) low, inout(reg) high,
              in(reg) b as u32, in(reg) (b >> 32) as u32, options(pure, nomem, nostack));
         u64::from(high) << 32 | u64::from(low)
-    } else { a.wrapping_add(b) }));
+    } else { a.wrapping_add(b) }),
+    );
 
     let mut cells = black_box([1u32, 2]);
     cells[0] = a as u32;
@@ -202,19 +250,25 @@ pub fn blocks(report: &mut Report) {
     cells[0] = cells[1] >> 1;
     report.check("memory order", cells);
 
-    report.check("stack", either!({
+    report.check(
+        "stack",
+        either!({
         let (popped, stack): (u32, u32);
         asm!("mov.l {2}, @-r15", "mov.l @r15+, {0}", "mov r15, {1}", lateout(reg) popped,
              lateout(reg) stack, in(reg) b as u32);
         (popped, stack % 8)
-    } else { (b as u32, 0u32) }));
+    } else { (b as u32, 0u32) }),
+    );
 
     let third = black_box(1.0f64) / black_box(3.0);
-    report.check("FPSCR after f64 work", either!({
+    report.check(
+        "FPSCR after f64 work",
+        either!({
         let status: u32;
         asm!("sts fpscr, {}", "/* {} */", out(reg) status, in(freg) third);
         (status & 0x003C_0003, third)
-    } else { (0x0004_0000u32, third) }));
+    } else { (0x0004_0000u32, third) }),
+    );
 }
 
 #[cfg(target_vendor = "sega")]
@@ -283,12 +337,18 @@ pub fn global(report: &mut Report) {
 }
 
 pub fn calling_convention(report: &mut Report) {
-    report.check("words out", either!({ weigh_words(1000, -3, 60_000, 7, -500, 200) } else {
-        [1000i32, -3, 60_000, 7, -500, 200].iter().fold(0, |sum, word| 2 * sum + word) as u32
-    }));
-    report.check("floats out", either!({ weigh_floats(1.0, 3.0, 0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0) } else {
-        [1.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0].iter().fold(0.0f32, |sum, float| 2.0 * sum + float)
-    }));
+    report.check(
+        "words out",
+        either!({ weigh_words(1000, -3, 60_000, 7, -500, 200) } else {
+            [1000i32, -3, 60_000, 7, -500, 200].iter().fold(0, |sum, word| 2 * sum + word) as u32
+        }),
+    );
+    report.check(
+        "floats out",
+        either!({ weigh_floats(1.0, 3.0, 0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0) } else {
+            [1.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0].iter().fold(0.0f32, |sum, float| 2.0 * sum + float)
+        }),
+    );
 
     /// Needs every register, so it must save those that a call keeps.
     extern "C" fn callee(report: &mut Report, a: i32, x: f32, y: f32) -> f32 {

@@ -63,7 +63,7 @@ pub fn aggregates(report: &mut Report) {
         [n.word() as u16, 2, n.word() as u16],
         [n.word() as u8; 7],
         [n.wide() as u64; 9],
-        [n.word(); 0],
+        [0u32; 0],
         &"a fat pointer"[n.below(5)..],
     ];
 }
@@ -150,7 +150,7 @@ pub fn shuffled_arguments(report: &mut Report) {
             ];
             fn next(left: u32) -> Step {
                 match left {
-                    1 => |_, a, b, c, d, e, f| [a, b, c, d, e, f].iter().fold(0 as $type, |sum, x| sum * 8 as $type + x),
+                    1 => |_, a, b, c, d, e, f| [b, c, d, e, f].iter().fold(a, |sum, x| sum * 8 as $type + x),
                     _ => black_box(STEPS[left as usize % 3]),
                 }
             }

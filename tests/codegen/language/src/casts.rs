@@ -1,5 +1,4 @@
 //! `as` between every pair of number types.
-#![expect(clippy::unnecessary_cast, reason = "each type is also cast to itself")]
 
 use alloc::vec::Vec;
 use core::hint::black_box;
@@ -11,11 +10,28 @@ use crate::table::{table, unary};
 macro_rules! to_every_type {
     ($report:ident, $type:ident, $samples:expr) => {
         $report.line(concat!("from ", stringify!($type)));
-        unary::<$type>($report, $samples, table!(|a|
-            a as u8, a as i8, a as u16, a as i16, a as u32, a as i32, a as u64, a as i64,
-            a as u128, a as i128, a as f32, a as f64,
-            a as i8 as u32, a as u16 as i64, a as i16 as f32, a as u8 as f64,
-        ));
+        unary::<$type>(
+            $report,
+            $samples,
+            table!(
+                |a| a as u8,
+                a as i8,
+                a as u16,
+                a as i16,
+                a as u32,
+                a as i32,
+                a as u64,
+                a as i64,
+                a as u128,
+                a as i128,
+                a as f32,
+                a as f64,
+                a as i8 as u32,
+                a as u16 as i64,
+                a as i16 as f32,
+                a as u8 as f64,
+            ),
+        );
     };
 }
 
@@ -77,13 +93,27 @@ pub fn others(report: &mut Report) {
     report.line("enums");
 
     let samples = [0, 1, 65, 0xD7FF, 0xD800, 0x10_FFFF, 0x11_0000, 0x4049_0FDB, 0xC2F6_E979];
-    unary::<u32>(report, &samples, table!(|a|
-        (a > 65) as u8, -((a > 65) as i64), (a & 1 == 1) as u128, f32::from(a > 65), f64::from(a > 65),
-        char::from_u32(a), a as u8 as char, char::from_u32(a).map(|c| (c as u16, c as i64)),
-        f32::from_bits(a | 1 << 24) * 3.0,
-        f64::from_bits(u64::from(a | 1 << 24) << 32 | u64::from(!a)) * 3.0,
-        (f64::from(a) / 7.0).to_bits(), a as usize as u64, a as i32 as isize as i64,
-        (a as usize as *const u16).wrapping_add(3) as usize,
-        u8::try_from(a).ok(), i32::try_from(a).ok(), i16::try_from(-i64::from(a)).ok(),
-    ));
+    unary::<u32>(
+        report,
+        &samples,
+        table!(
+            |a| (a > 65) as u8,
+            -((a > 65) as i64),
+            (a & 1 == 1) as u128,
+            f32::from(a > 65),
+            f64::from(a > 65),
+            char::from_u32(a),
+            a as u8 as char,
+            char::from_u32(a).map(|c| (c as u16, c as i64)),
+            f32::from_bits(a | 1 << 24) * 3.0,
+            f64::from_bits(u64::from(a | 1 << 24) << 32 | u64::from(!a)) * 3.0,
+            (f64::from(a) / 7.0).to_bits(),
+            a as usize as u64,
+            a as i32 as isize as i64,
+            (a as usize as *const u16).wrapping_add(3) as usize,
+            u8::try_from(a).ok(),
+            i32::try_from(a).ok(),
+            i16::try_from(-i64::from(a)).ok(),
+        ),
+    );
 }

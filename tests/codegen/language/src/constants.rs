@@ -77,7 +77,6 @@ pub fn arithmetic(report: &mut Report) {
 #[expect(
     clippy::absurd_extreme_comparisons,
     clippy::bad_bit_mask,
-    clippy::erasing_op,
     reason = "a constant cut to a type may be 0 or an end of its range"
 )]
 pub fn comparisons(report: &mut Report) {

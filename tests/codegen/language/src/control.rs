@@ -31,8 +31,8 @@ pub fn jump_tables(report: &mut Report) {
             let keys: &[$type] = &[$($key,)* <$type>::MIN, <$type>::MAX];
             for &key in black_box(keys) {
                 // The last two agree with a key in their low bits only.
-                let high = 1 << (<$type>::BITS - 1);
-                for near in [key, key.wrapping_sub(1), key.wrapping_add(1), key ^ high, key ^ (1 << (<$type>::BITS / 2))] {
+                let (top, middle) = (1 << (<$type>::BITS - 1), 1 << (<$type>::BITS / 2));
+                for near in [key, key.wrapping_sub(1), key.wrapping_add(1), key ^ top, key ^ middle] {
                     report.put(dispatch(near, noise.word(), &mut noise));
                 }
             }
@@ -43,8 +43,16 @@ pub fn jump_tables(report: &mut Report) {
     dispatch!("offset", u16, [40_000, 40_001, 40_002, 40_003, 40_005, 40_006, 40_007, 40_009]);
     dispatch!("across zero", i8, [-5, -4, -3, -2, -1, 0, 1, 2, 3, 5]);
     dispatch!("across the sign bit", u8, [123, 124, 125, 126, 127, 128, 129, 130, 131, 254, 255]);
-    dispatch!("ends", i32, [-2_147_483_648, -2_147_483_647, -2_147_483_646, 2_147_483_645, 2_147_483_646, 2_147_483_647]);
-    dispatch!("clusters", i32, [-70_000, -3, 100, 101, 102, 103, 104, 105, 999, 5000, 5001, 5002, 5003, 5004, 1_000_000]);
+    dispatch!(
+        "ends",
+        i32,
+        [-2_147_483_648, -2_147_483_647, -2_147_483_646, 2_147_483_645, 2_147_483_646, 2_147_483_647]
+    );
+    dispatch!(
+        "clusters",
+        i32,
+        [-70_000, -3, 100, 101, 102, 103, 104, 105, 999, 5000, 5001, 5002, 5003, 5004, 1_000_000]
+    );
     dispatch!("64 bits", u64, [0, 1, 2, 3, 4, 5, 6, 0xFFFF_FFFF, 0x1_0000_0000, 0x1_0000_0001, 0x1_0000_0002]);
     dispatch!("signed 64 bits", i64, [-4, -3, -2, -1, 0, 1, 2, 3]);
     dispatch!("128 bits", u128, [1, 2, 3, 4, 5, 6, 0x1_0000_0000_0000_0003]);

@@ -88,11 +88,21 @@ fn longer_than_64_kib(path: &[u8], mut state: u32, mut level: f32, cell: &mut u3
     // The arms put the loop's branches, and those of the jump table, at every distance.
     for step in path {
         match step {
-            0 => { unroll!([.] straight 1); }
-            1 => { unroll!([. .] branching 2); }
-            2 => { unroll!([. . . . .] straight 3); }
-            3 => { unroll!([. . .] straight 4); }
-            4 => { unroll!([. . . . .] branching 5); }
+            0 => {
+                unroll!([.] straight 1);
+            }
+            1 => {
+                unroll!([. .] branching 2);
+            }
+            2 => {
+                unroll!([. . . . .] straight 3);
+            }
+            3 => {
+                unroll!([. . .] straight 4);
+            }
+            4 => {
+                unroll!([. . . . .] branching 5);
+            }
             5 => continue,
             6 => return (!state, level),
             _ => state ^= *cell,

@@ -76,7 +76,9 @@ pub fn over_aligned(report: &mut Report) {
         report.put((misalignment(&byte), misalignment(&line), misalignment(&block), misalignment(&page)));
         let inner = match depth {
             0 => line,
-            _ => black_box(nested as fn(&mut Report, u32, Line, u64, u64, u64) -> Line)(report, depth - 1, line, b, c, a),
+            _ => {
+                black_box(nested as fn(&mut Report, u32, Line, u64, u64, u64) -> Line)(report, depth - 1, line, b, c, a)
+            }
         };
         report.put((black_box(&block).0, black_box(&page).0, a, b, c));
         Line(inner.0.map(|word| word + depth))
@@ -140,7 +142,8 @@ pub fn statics(report: &mut Report) {
     static SECOND: Link = Link(&FIRST, 2);
     static NUMBERS: [u16; 5] = [10, 20, 30, 40, 50];
     static INSIDE: &u16 = &NUMBERS[3];
-    static WORDS: [(&str, f32, f64); 3] = [("", -0.0, 1e300), ("\"\\\0\n", f32::MAX, -0.1), ("ドリーム", 0.1, f64::NAN)];
+    static WORDS: [(&str, f32, f64); 3] =
+        [("", -0.0, 1e300), ("\"\\\0\n", f32::MAX, -0.1), ("ドリーム", 0.1, f64::NAN)];
     static WIDE: (i128, bool, char) = (i128::MIN / 3, true, '\u{10FFFF}');
     #[cfg_attr(target_vendor = "sega", unsafe(link_section = ".data.placed"))]
     static mut COUNTS: [u32; 3] = [1, 2, 3];

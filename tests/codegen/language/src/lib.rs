@@ -75,8 +75,4 @@ pub const CASES: &[Case] = cases![
 ];
 
 /// The cases that use instructions which `qemu-sh4` lacks.
-pub const CONSOLE_CASES: &[Case] = cases![
-    vectors::inner_products,
-    vectors::transforms,
-    vectors::approximations,
-];
+pub const CONSOLE_CASES: &[Case] = cases![vectors::inner_products, vectors::transforms, vectors::approximations,];

@@ -31,8 +31,7 @@ unsafe impl GlobalAlloc for Allocator {
             // SAFETY: this runs once, and nothing else uses `MEMORY`.
             unsafe { heap.init((&raw mut MEMORY).cast(), SIZE) };
         }
-        heap.allocate_first_fit(layout)
-            .map_or(ptr::null_mut(), NonNull::as_ptr)
+        heap.allocate_first_fit(layout).map_or(ptr::null_mut(), NonNull::as_ptr)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

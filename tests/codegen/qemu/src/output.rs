@@ -14,10 +14,7 @@ struct Shared(UnsafeCell<Line>);
 // SAFETY: a process has one thread and no signal handlers.
 unsafe impl Sync for Shared {}
 
-static LINE: Shared = Shared(UnsafeCell::new(Line {
-    bytes: [0; 256],
-    length: 0,
-}));
+static LINE: Shared = Shared(UnsafeCell::new(Line { bytes: [0; 256], length: 0 }));
 
 impl Line {
     fn flush(&mut self) {

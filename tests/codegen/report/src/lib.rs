@@ -60,12 +60,7 @@ pub fn run_all(cases: &[Case], options: Options, write: &mut dyn FnMut(&[u8])) {
 impl Case {
     /// Runs this case. Its last line has the label `end`, so that stopping early shows.
     pub fn report(&self, options: Options, write: &mut dyn FnMut(&[u8])) {
-        let mut report = Report {
-            write,
-            case: self.name,
-            values: options.values,
-            digest: EMPTY_DIGEST,
-        };
+        let mut report = Report { write, case: self.name, values: options.values, digest: EMPTY_DIGEST };
         (self.run)(&mut report);
         report.line("end");
     }

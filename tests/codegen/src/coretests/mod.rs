@@ -18,7 +18,18 @@ const SUITES: [Suite; 2] = [
     Suite {
         name: "coretests",
         modules: &[
-            "ascii", "atomic", "char", "floats", "fmt", "nonzero", "num", "pattern", "slice", "str", "str_lossy", "time",
+            "ascii",
+            "atomic",
+            "char",
+            "floats",
+            "fmt",
+            "nonzero",
+            "num",
+            "pattern",
+            "slice",
+            "str",
+            "str_lossy",
+            "time",
         ],
     },
     Suite { name: "alloctests", modules: &["cow_str", "fmt", "num", "slice", "str", "string"] },
@@ -33,11 +44,14 @@ struct Explanations {
     failing: Vec<Failure>,
 }
 
-/// Tests that are not built, because a `cfg` condition is made false.
+/// Tests that are not built.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Exclusion {
+    /// Names that are made false in `cfg`.
     conditions: Vec<String>,
+    /// Names of test functions.
+    functions: Vec<String>,
     reason: String,
 }
 
@@ -59,8 +73,7 @@ pub fn check(level: Level) -> Result<()> {
     let mut reasons = reasons.chain(explained.failing.iter().map(|entry| &entry.reason));
     ensure!(reasons.all(|reason| !reason.is_empty()), "an entry of explained.toml has no reason");
 
-    let conditions: Vec<&str> = explained.excluded.iter().flat_map(|entry| &entry.conditions).map(String::as_str).collect();
-    let log = sources::program(&SUITES, &conditions)?.run(Machine::Qemu, level, &[])?;
+    let log = sources::program(&SUITES, &explained.excluded)?.run(Machine::Qemu, level, &[])?;
     let failing = explained.failing.iter().filter(|entry| entry.levels.contains(&level.to_string()));
     let failing: Vec<&str> = failing.flat_map(|entry| &entry.tests).map(String::as_str).collect();
     let summary = verdict::judge(&log, &failing).with_context(|| format!("coretests at opt-level {level}"))?;

@@ -5,14 +5,14 @@ use std::{fs, path::Path};
 use anyhow::{Context, Result, ensure};
 use toml::{Table, toml};
 
-use super::Suite;
+use super::{Exclusion, Suite};
 use crate::{Program, package::local};
 
 /// The originals seed it from the operating system.
 const TEST_RNG: &str = "fn test_rng() -> rand_xorshift::XorShiftRng { rand::SeedableRng::seed_from_u64(1) }\n";
 
-/// A program that runs `suites`, with each of the `cfg` names in `conditions` false.
-pub fn program(suites: &[Suite], conditions: &[&str]) -> Result<Program> {
+/// A program that runs `suites`, less what is `excluded`.
+pub fn program(suites: &[Suite], excluded: &[Exclusion]) -> Result<Program> {
     let library = std::path::PathBuf::from("/opt/rust-src/lib/rustlib/src/rust/library");
     let (qemu, report) = (local("tests/codegen/qemu"), local("tests/codegen/report"));
     let std_manifest = toml! {
@@ -46,12 +46,14 @@ pub fn program(suites: &[Suite], conditions: &[&str]) -> Result<Program> {
         program.items += &format!("extern crate {name};\n");
     }
 
-    for condition in conditions {
-        ensure!(
-            sources.iter().any(|(_, text)| text.contains(condition)),
-            "explained.toml excludes {condition}, which no test mentions"
-        );
-        sources.iter_mut().for_each(|(_, text)| *text = text.replace(condition, "false"));
+    // A condition comes last in its brackets, and its name may also be part of a feature's.
+    let conditions = excluded.iter().flat_map(|entry| &entry.conditions);
+    let conditions = conditions.map(|name| (format!("{name})"), "false)".into()));
+    let functions = excluded.iter().flat_map(|entry| &entry.functions);
+    let functions = functions.map(|name| (format!("fn {name}("), format!("#[cfg(false)] fn {name}(")));
+    for (old, new) in conditions.chain(functions) {
+        ensure!(sources.iter().any(|(_, text)| text.contains(&old)), "explained.toml is stale: no test has `{old}`");
+        sources.iter_mut().for_each(|(_, text)| *text = text.replace(&old, &new));
     }
     program.files.extend(sources.into_iter().map(|(path, text)| (path, text.replace("#[test]", "#[std::test]"))));
     Ok(program)
@@ -70,9 +72,11 @@ fn suite_manifest(name: &str) -> Table {
 
 /// Keeps what comes before the list of modules, which is features and macros, and lists ours.
 fn crate_root(original: &str, modules: &[&str]) -> String {
-    let mut root = String::from("#![allow(warnings)]\n");
+    let mut root = String::from("#![allow(warnings)]\n#![feature(macro_attr)]\n");
     let head = original.lines().take_while(|line| !line.starts_with("mod "));
-    head.filter(|line| !line.starts_with("use ")).for_each(|line| root += &format!("{line}\n"));
+    // Only the real `std` has these imports and this feature.
+    let unwanted = |line: &str| line.starts_with("use ") || line.contains("feature(float_gamma)");
+    head.filter(|line| !unwanted(line)).for_each(|line| root += &format!("{line}\n"));
     modules.iter().for_each(|module| root += &format!("mod {module};\n"));
     root + TEST_RNG
 }

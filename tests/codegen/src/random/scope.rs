@@ -125,7 +125,8 @@ pub fn mixed(sum: &str, place: &str, kind: &Type) -> String {
             let arms = variants.iter().enumerate().map(|(index, fields)| {
                 let bindings = list((0..fields.len()).map(|field| format!("x{field}")));
                 let fields = fields.iter().enumerate();
-                let sum = fields.fold(format!("{index}u32"), |sum, (at, field)| format!("mix::<{field}>({sum}, x{at})"));
+                let sum =
+                    fields.fold(format!("{index}u32"), |sum, (at, field)| format!("mix::<{field}>({sum}, x{at})"));
                 format!("{name}::V{index}({bindings}) => {sum}")
             });
             format!("mix::<u32>({sum}, match {place} {{ {} }})", list(arms))

@@ -158,7 +158,8 @@ impl Palette {
                 let variants: Vec<Vec<Scalar>> = (0..dice.between(2, 4))
                     .map(|_| (0..dice.below(3)).map(|_| dice.pick(&self.scalars)).collect())
                     .collect();
-                let body = list(variants.iter().enumerate().map(|(index, fields)| format!("V{index}({})", list(fields))));
+                let body =
+                    list(variants.iter().enumerate().map(|(index, fields)| format!("V{index}({})", list(fields))));
                 self.declarations += &format!("{derive} enum {name} {{ {body} }}\n");
                 Type::Enum(name, variants)
             }
