@@ -1,4 +1,41 @@
 //! Compiles LLVM IR to a linked SH-4 executable.
+//!
+//! rustc and LLVM optimise the whole program; this crate does only what LLVM lacks for the SH-4. [`compile`] lists the
+//! stages of a program, and `compile_function` the passes of a function. `docs/codegen.md` has the design.
+
+mod abi;
+mod allocate;
+mod atom;
+mod code;
+mod data;
+mod delay_slots;
+mod emit;
+mod error;
+mod expand;
+mod flow;
+mod hoist;
+mod inputs;
+mod layout;
+mod legalise;
+mod link;
+mod lir;
+mod llvm;
+mod mir;
+mod output;
+mod peephole;
+mod program;
+mod prune;
+mod schedule;
+mod script;
+mod select;
+mod sweep;
+mod symbols;
+
+pub use error::Error;
+
+use flow::Flow;
+use program::Program;
+use symbols::{Scope, Symbols};
 
 /// A named text file.
 #[derive(Clone, Copy)]
@@ -21,19 +58,38 @@ pub struct Job<'a> {
     pub symbols: &'a [(&'a str, u32)],
 }
 
-/// Why a program was refused.
-#[derive(Debug)]
-pub struct Error(String);
+/// Compiles and links `job`, giving an ELF file. The same job always gives the same bytes.
+pub fn compile(job: &Job) -> Result<Vec<u8>, Error> {
+    let script = script::parse(job.linker_script)?;
+    let units = inputs::read(job)?;
+    let external: Vec<&str> =
+        script.assigned.iter().copied().chain(job.symbols.iter().map(|symbol| symbol.0)).collect();
+    let symbols = Symbols::new(&units, external.iter().copied());
+    let entry_name = script.entry.unwrap_or("_start");
+    let no_entry =
+        || Error(format!("{}: the entry point `{entry_name}` is not defined in {}", script.name, job.program.name));
+    let entry = symbols.scope(0).find(entry_name).ok_or_else(no_entry)?;
 
-impl std::fmt::Display for Error {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
+    let mut program = Program::compile(&units, &symbols, &script, entry, |name| external.contains(&name))?;
+    let placement = link::run(&mut program, &script, job.symbols)?;
+    output::run(&program, &placement, placement.address(&program, entry).ok_or_else(no_entry)?)
 }
 
-impl std::error::Error for Error {}
+fn compile_function<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> error::Result<code::Function> {
+    let mut words = legalise::run(source, scope)?;
+    prune::run(&mut words);
+    let rare = words.blocks.iter().map(|block| block.unlikely || matches!(block.exit, lir::Exit::Unreachable));
+    let flow = Flow::new(words.successors(), rare.collect());
 
-/// Compiles and links `job`, giving an ELF file.
-pub fn compile(job: &Job) -> Result<Vec<u8>, Error> {
-    Err(Error(format!("{}: no back end is built in", job.program.name)))
+    let mut machine = select::run(&words, &flow.order)?;
+    sweep::run(&mut machine, &flow.order);
+    hoist::run(&mut machine, &flow);
+    let allocated = allocate::run(&machine, &flow)?;
+
+    let mut code = expand::run(&words, &machine, &allocated, &flow.order, scope)?;
+    peephole::run(&mut code);
+    layout::run(&mut code, &flow.cold);
+    delay_slots::run(&mut code);
+    schedule::run(&mut code);
+    Ok(code)
 }

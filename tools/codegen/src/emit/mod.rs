@@ -1,0 +1,175 @@
+//! Turns a function into bytes: places its constant pools, and lengthens the branches that do not reach.
+
+mod branch;
+mod pool;
+
+use crate::atom::{Atom, Relocation};
+use crate::code::{Blob, Code, Function, Item, Literal, Transfer, Unwind};
+use crate::lir::BlockId;
+use branch::{Fixup, Reach};
+use dc_sh4::{Inst, Op};
+use gimli::Register;
+use gimli::write::CallFrameInstruction as Cfi;
+use pool::Pool;
+
+struct Emitter<'a> {
+    atom: Atom,
+    /// By the order of the direct calls: whether `bsr` reaches.
+    near_calls: &'a [bool],
+    /// By the order of the transfers, of which `transfers` are done.
+    reaches: &'a [Reach],
+    transfers: usize,
+    pool: Pool,
+    fixups: Vec<Fixup>,
+    block_addresses: Vec<(BlockId, Relocation)>,
+    block_offsets: Vec<u32>,
+    /// How far the stack pointer is below where it started.
+    depth: i32,
+    /// The depth to go back to when this block ends.
+    depth_to_restore: Option<i32>,
+}
+
+/// The atom's section is left for the caller to name.
+pub fn run(function: &Function, near_calls: &[bool]) -> Atom {
+    let stretches = stretches(function);
+    let mut reaches = Vec::new();
+    loop {
+        let mut emitter = Emitter {
+            atom: Atom { align: 2, executable: true, ..Atom::default() },
+            near_calls,
+            reaches: &reaches,
+            transfers: 0,
+            pool: Pool::default(),
+            fixups: Vec::new(),
+            block_addresses: Vec::new(),
+            block_offsets: vec![0; function.blocks.len()],
+            depth: 0,
+            depth_to_restore: None,
+        };
+        for (&id, &stretch) in function.order.iter().zip(&stretches) {
+            emitter.block(function, id, stretch);
+        }
+        emitter.place_pool();
+        let too_short = emitter.resolve();
+        let Emitter { atom, transfers, .. } = emitter;
+        if too_short.is_empty() {
+            return Atom { size: atom.bytes.len() as u32, ..atom };
+        }
+        reaches.resize(transfers, Reach::Short);
+        too_short.into_iter().for_each(|(transfer, longer)| reaches[transfer] = longer);
+    }
+}
+
+fn most_bytes(item: &Item) -> u32 {
+    match &item.code {
+        Code::Inst(..) | Code::Literal(..) | Code::LiteralAddress(_) => 2,
+        Code::Bundle(insts, _) => 2 * insts.len() as u32,
+        Code::Blob(blob) => blob.bytes.len() as u32 + blob.align,
+        Code::Transfer(transfer, _) => transfer.most_bytes(),
+    }
+}
+
+fn falls_through(function: &Function, id: BlockId) -> bool {
+    let block = &function.blocks[id];
+    let jumps = |item: &Item| matches!(item.code, Code::Transfer(Transfer::Jump(_) | Transfer::Table(..), _));
+    !block.successors.is_empty() && !block.items.last().is_some_and(jumps)
+}
+
+/// For each block that a pool can follow for free, the most bytes until the next such place.
+fn stretches(function: &Function) -> Vec<Option<u32>> {
+    let mut stretches = vec![None; function.order.len()];
+    let mut ahead = 0;
+    for (place, &id) in function.order.iter().enumerate().rev() {
+        if !falls_through(function, id) {
+            stretches[place] = Some(std::mem::take(&mut ahead));
+        }
+        ahead += function.blocks[id].items.iter().map(most_bytes).sum::<u32>();
+    }
+    stretches
+}
+
+impl Emitter<'_> {
+    fn offset(&self) -> u32 {
+        self.atom.bytes.len() as u32
+    }
+
+    fn encode(&mut self, inst: Inst) {
+        let opcode = inst.encode().unwrap_or_else(|error| panic!("selected `{inst}`: {error}"));
+        self.atom.bytes.extend(opcode.to_le_bytes());
+    }
+
+    fn inst(&mut self, op: Op, n: u8, m: u8, imm: i32) {
+        self.encode(Inst::new(op, n, m, imm));
+    }
+
+    /// Writes the PC-relative `inst` at `offset`, pointing at `target`, and says whether it reaches.
+    fn aim(&mut self, offset: u32, inst: Inst, target: u32) -> bool {
+        let aimed = Inst { imm: target.wrapping_sub(inst.op.origin(offset)) as i32, ..inst };
+        aimed
+            .encode()
+            .map(|opcode| self.atom.bytes[offset as usize..][..2].copy_from_slice(&opcode.to_le_bytes()))
+            .is_ok()
+    }
+
+    fn align(&mut self, align: u32) {
+        self.atom.align = self.atom.align.max(align);
+        while !self.offset().is_multiple_of(align.max(2)) {
+            self.inst(Op::Nop, 0, 0, 0);
+        }
+    }
+
+    fn block(&mut self, function: &Function, id: BlockId, stretch: Option<u32>) {
+        self.block_offsets[id] = self.offset();
+        for item in &function.blocks[id].items {
+            if !self.pool.can_wait(self.offset(), most_bytes(item), 4) {
+                self.jump_over_pool();
+            }
+            if self.atom.lines.last().is_none_or(|&(_, location)| location != item.location) {
+                self.atom.lines.push((self.offset(), item.location));
+            }
+            match &item.code {
+                Code::Inst(inst, _) => self.encode(*inst),
+                Code::Literal(register, literal) => self.load_literal(Op::LoadLPc, *register, *literal),
+                Code::LiteralAddress(bits) => self.load_literal(Op::Mova, 0, Literal::Number(*bits)),
+                Code::Bundle(insts, _) => insts.iter().for_each(|&inst| self.encode(inst)),
+                Code::Blob(blob) => self.blob(blob),
+                Code::Transfer(transfer, slot) => self.transfer(transfer, *slot),
+            }
+            if let Some(unwind) = item.unwind {
+                self.describe(unwind);
+            }
+        }
+        if let Some(depth) = self.depth_to_restore.take() {
+            self.depth = depth;
+            self.atom.unwind.push((self.offset(), Cfi::RestoreState));
+        }
+        if stretch.is_some_and(|stretch| !self.pool.can_wait(self.offset(), stretch, stretch / 2)) {
+            self.place_pool();
+        }
+    }
+
+    fn blob(&mut self, blob: &Blob) {
+        self.align(blob.align);
+        let start = self.offset();
+        self.atom.bytes.extend(&blob.bytes);
+        self.atom.relocations.extend(blob.relocations.iter().map(|&relocation| Relocation {
+            offset: start + relocation.offset,
+            addend: relocation.addend + if relocation.target.is_none() { start as i32 } else { 0 },
+            ..relocation
+        }));
+    }
+
+    fn describe(&mut self, unwind: Unwind) {
+        let offset = self.offset();
+        if !unwind.lasts && self.depth_to_restore.is_none() {
+            self.depth_to_restore = Some(self.depth);
+            self.atom.unwind.push((offset, Cfi::RememberState));
+        }
+        self.depth += unwind.growth;
+        self.atom.unwind.push((offset, Cfi::CfaOffset(self.depth)));
+        if let Some(register) = unwind.register.map(Register) {
+            let rule = if unwind.growth > 0 { Cfi::Offset(register, -self.depth) } else { Cfi::Restore(register) };
+            self.atom.unwind.push((offset, rule));
+        }
+    }
+}

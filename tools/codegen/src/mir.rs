@@ -1,0 +1,121 @@
+//! The machine IR: SH-4 instructions on virtual registers, still in SSA form.
+
+use crate::lir::{self, Area, BlockId};
+use crate::llvm::Location;
+use crate::symbols::SymbolId;
+use dc_sh4::{Mode, Op, resources};
+use regalloc2::{Operand, PRegSet, VReg};
+use smallvec::SmallVec;
+
+/// A register field of a [`Step`].
+#[derive(Clone, Copy, Debug)]
+pub enum Field {
+    /// Whatever register the operand of this index gets.
+    Operand(u8),
+    Fixed(u8),
+}
+
+/// One real instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub op: Op,
+    pub n: Field,
+    pub m: Field,
+    pub imm: i32,
+}
+
+/// Where a load or store goes. Operand 0 is its value.
+#[derive(Clone, Copy, Debug)]
+pub enum Place {
+    /// Operand 1 and an offset of any size.
+    Offset(i32),
+    /// Operand 1 plus operand 2.
+    Indexed,
+    Stack(Area, i32),
+}
+
+/// Which operands hold one cell of an `asm!` block before and after it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CellOperands {
+    pub input: Option<usize>,
+    pub output: Option<usize>,
+    /// The register that the text sees, if it is not the operands'.
+    pub pin: Option<u8>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Steps may pass values to each other in r0, FPUL and the multiplier, which the allocator does not know of.
+    Steps(SmallVec<[Step; 3]>, Mode),
+    Constant(lir::Op),
+    Load {
+        bytes: u32,
+        volatile: bool,
+        place: Place,
+    },
+    Store {
+        bytes: u32,
+        place: Place,
+    },
+    /// Defines registers and does nothing.
+    Define,
+    /// With no symbol, operand 0 is the callee.
+    Call {
+        callee: Option<SymbolId>,
+        returns: bool,
+        result_in_r0: bool,
+    },
+    Assembly(usize, Vec<CellOperands>),
+    Jump,
+    /// Goes to the first successor if T equals this, and to the second if not.
+    Branch(bool),
+    /// Operand 0 is twice the index.
+    Table(Vec<BlockId>),
+    /// If `result_in_r0`, that result is operand 0.
+    Return {
+        result_in_r0: bool,
+    },
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub kind: Kind,
+    pub operands: SmallVec<[Operand; 3]>,
+    pub clobbers: PRegSet,
+    pub location: Location,
+}
+
+impl Inst {
+    /// Whether it reads the T bit that it finds, and whether it leaves another.
+    pub fn t_bit(&self) -> (bool, bool) {
+        match &self.kind {
+            Kind::Steps(steps, mode) => steps.iter().fold((false, false), |(reads, writes), step| {
+                let inst = dc_sh4::Inst::new(step.op, 0, 0, 0);
+                let [reads_here, writes_here] =
+                    [inst.reads(*mode), inst.writes(*mode)].map(|set| set & resources::T != 0);
+                (reads || (reads_here && !writes), writes || writes_here)
+            }),
+            Kind::Call { .. } | Kind::Assembly(..) => (false, true),
+            Kind::Branch(_) => (true, false),
+            _ => (false, false),
+        }
+    }
+}
+
+/// The last instruction leaves the block.
+#[derive(Debug, Default)]
+pub struct Block {
+    pub parameters: Vec<VReg>,
+    pub insts: Vec<Inst>,
+    pub successors: Vec<BlockId>,
+    /// What a jump passes to its target's parameters.
+    pub arguments: Vec<VReg>,
+}
+
+/// Blocks keep their numbers from the low-level IR.
+#[derive(Debug)]
+pub struct Function {
+    pub blocks: Vec<Block>,
+    pub register_count: usize,
+}
