@@ -184,6 +184,11 @@ impl Pvr {
         self.video.frames()
     }
 
+    #[cfg(test)]
+    pub fn draws(&self) -> usize {
+        self.memory.draws
+    }
+
     pub fn picture(&mut self) -> Picture {
         display::scan_out(&self.settings.registers, &mut self.memory)
     }

@@ -69,7 +69,8 @@ impl Scene {
 impl Reader<'_> {
     fn read(mut self, ta: &Ta, signals: &mut Signals) -> Result<Scene, Malformed> {
         let entries = self.read_region_array(signals)?;
-        let pointers = entries.iter().flat_map(|(_, pointers)| pointers.iter().flatten().copied());
+        let pointers = entries.iter().flat_map(|(_, pointers)| List::ALL.into_iter().zip(*pointers));
+        let pointers = pointers.filter_map(|(list, pointer)| Some((list, pointer?)));
         ta.check_lists(pointers, self.settings.registers[FPU_PARAM_CFG], signals);
         let mut regions = Vec::with_capacity(entries.len());
         for (mut region, pointers) in entries {

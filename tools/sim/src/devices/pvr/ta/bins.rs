@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use super::object::Tiles;
 use crate::Rule;
 use crate::devices::bus::{Signals, bit, bits};
 use crate::devices::interrupts::Fault;
-use crate::devices::pvr::control::{END_OF_LIST, LINK, List, TILE};
+use crate::devices::pvr::control::{END_OF_LIST, LINK, List};
 use crate::devices::pvr::memory::VideoMemory;
 use crate::devices::pvr::registers::*;
+use crate::devices::pvr::vram;
 use crate::devices::registers::Registers;
 
 /// The TA keeps its place in this many tiles' lists.
@@ -16,49 +18,6 @@ pub(super) const MOST_TILES: u32 = 600;
 const ARRAY_COUNT: u32 = 0x1E00_0000;
 const ARRAY_STEP: u32 = 0x0200_0000;
 const OBJECT_ADDRESS: u32 = 0x001F_FFFF;
-
-/// A rectangle of tiles, both corners included.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Tiles {
-    pub first: [i32; 2],
-    pub last: [i32; 2],
-}
-
-impl Tiles {
-    pub const NONE: Tiles = Tiles { first: [i32::MAX; 2], last: [i32::MIN; 2] };
-
-    /// The tile that holds a position. NaNs count as infinities.
-    pub fn at(position: [u32; 2]) -> Tiles {
-        let tile = position.map(|word| match f32::from_bits(word) {
-            value if value.is_nan() && !bit(word, 31) => i32::MAX,
-            value if value >= 0.0 => (value / TILE as f32) as i32,
-            _ => -1,
-        });
-        Tiles { first: tile, last: tile }
-    }
-
-    pub fn union(self, other: Tiles) -> Tiles {
-        Tiles {
-            first: [0, 1].map(|i| self.first[i].min(other.first[i])),
-            last: [0, 1].map(|i| self.last[i].max(other.last[i])),
-        }
-    }
-
-    pub fn intersection(self, other: Tiles) -> Tiles {
-        Tiles {
-            first: [0, 1].map(|i| self.first[i].max(other.first[i])),
-            last: [0, 1].map(|i| self.last[i].min(other.last[i])),
-        }
-    }
-
-    pub fn contains(self, [x, y]: [i32; 2]) -> bool {
-        (self.first[0]..=self.last[0]).contains(&x) && (self.first[1]..=self.last[1]).contains(&y)
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = [i32; 2]> + Clone {
-        (self.first[1]..=self.last[1]).flat_map(move |y| (self.first[0]..=self.last[0]).map(move |x| [x, y]))
-    }
-}
 
 /// Where the TA has got to in one tile's list.
 #[derive(Clone, Copy)]
@@ -90,7 +49,10 @@ pub(super) struct Bins {
 }
 
 fn put(memory: &mut VideoMemory, offset: u32, value: u32, signals: &mut Signals) {
-    memory.write(offset, value, u32::MAX, "the tile accelerator", signals);
+    // The TA's addresses reach 16 MiB, and do not wrap round.
+    if offset < vram::SIZE {
+        memory.write(offset, value, u32::MAX, "the tile accelerator", signals);
+    }
 }
 
 impl Bins {
@@ -165,9 +127,15 @@ impl Bins {
         if !has_room || !self.grows_down() && blocks.end > self.list_limit {
             self.list_overflow(signals);
         }
-        for block in blocks.step_by(self.block_bytes as usize).filter(|_| has_room) {
-            put(memory, block, END_OF_LIST, signals);
-            self.cursors.push(Some(Cursor { next: block, last: block + self.block_bytes - 4, array: None }));
+        for block in blocks.step_by(self.block_bytes as usize) {
+            if has_room || self.list_limit == self.list_base {
+                put(memory, block, END_OF_LIST, signals);
+            }
+            self.cursors.push(has_room.then(|| Cursor {
+                next: block,
+                last: block + self.block_bytes - 4,
+                array: None,
+            }));
         }
     }
 

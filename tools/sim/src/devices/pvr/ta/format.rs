@@ -1,5 +1,6 @@
 //! What a header says of the vertices after it, and how those become the words of parameter memory.
 
+use super::object::ClipMode;
 use crate::devices::bus::{bit, bits};
 use crate::devices::pvr::control::Isp;
 
@@ -54,8 +55,8 @@ impl Command {
         bit(self.0, 23).then(|| [3, 4, 6, 8][bits(self.0, 19, 18) as usize])
     }
 
-    pub fn clip_mode(self) -> u32 {
-        bits(self.0, 17, 16)
+    pub fn clip_mode(self) -> ClipMode {
+        [ClipMode::Off, ClipMode::Reserved, ClipMode::Inside, ClipMode::Outside][bits(self.0, 17, 16) as usize]
     }
 
     pub fn shadowed(self) -> bool {

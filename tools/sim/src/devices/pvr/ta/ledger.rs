@@ -37,14 +37,20 @@ impl Ledger {
         }
     }
 
-    /// Why the core cannot follow `pointer` now. Lists that the program wrote itself are not known here, and pass.
-    pub fn problem(&self, pointer: u32, parameter_config: u32, now: u64) -> Option<(Rule, String)> {
+    /// Why the core cannot follow `pointer` now, as the list `used_as`. Lists that the program wrote itself are not known here, and pass.
+    pub fn problem(&self, used_as: List, pointer: u32, parameter_config: u32, now: u64) -> Option<(Rule, String)> {
         let Entry { list, first_blocks, block_bytes, end } =
             self.entries.iter().find(|entry| entry.first_blocks.contains(&pointer))?;
         let burst = bits(parameter_config, 7, 4).max(bits(parameter_config, 3, 0));
         Some(match end {
             None => (Rule::EarlyRender, format!("the region array uses {list}, which has not been sent to its end")),
             Some(end) if now < *end => (Rule::EarlyRender, format!("the render began before the end event of {list}")),
+            _ if list.holds_volumes() != used_as.holds_volumes() => (
+                Rule::RegionArray,
+                format!(
+                    "the region array has {list} in the place of {used_as}: check its entries' size in FPU_PARAM_CFG"
+                ),
+            ),
             _ if !(pointer - first_blocks.start).is_multiple_of(*block_bytes) => (
                 Rule::RegionArray,
                 format!(

@@ -3,6 +3,7 @@
 mod bins;
 mod format;
 mod ledger;
+mod object;
 
 use super::control::{Isp, List, Material, QUAD_ARRAY, TRIANGLE_ARRAY};
 use super::memory::VideoMemory;
@@ -13,9 +14,10 @@ use crate::devices::bus::{Burst, Signals, bit};
 use crate::devices::clock::microseconds;
 use crate::devices::interrupts::Fault;
 use crate::devices::registers::Registers;
-use bins::{Bins, MOST_TILES, Tiles};
+use bins::{Bins, MOST_TILES};
 use format::{Command, Kind, Record, Stored, VertexFormat};
 use ledger::Ledger;
+use object::{ClipMode, Form, Object, Reach, Tiles};
 
 /// An estimate of how long the TA takes to drain its queue and finish a list.
 const END_OF_LIST_TIME: u64 = microseconds(10);
@@ -77,6 +79,8 @@ struct Input {
     clip: Tiles,
     /// The tiles that the modifier volume in progress has reached.
     volume: Tiles,
+    /// Stored, and not yet in any list.
+    latest: Option<Object>,
 }
 
 impl Input {
@@ -92,6 +96,7 @@ impl Input {
             odd: false,
             clip: screen,
             volume: Tiles::NONE,
+            latest: None,
         }
     }
 }
@@ -154,9 +159,14 @@ impl Ta {
     }
 
     /// Checks that the object lists at `pointers` are fit for a render that starts now.
-    pub fn check_lists(&self, pointers: impl Iterator<Item = u32>, parameter_config: u32, signals: &mut Signals) {
+    pub fn check_lists(
+        &self,
+        pointers: impl Iterator<Item = (List, u32)>,
+        parameter_config: u32,
+        signals: &mut Signals,
+    ) {
         if let Some((rule, detail)) =
-            pointers.into_iter().find_map(|at| self.ledger.problem(at, parameter_config, signals.now))
+            pointers.into_iter().find_map(|(list, at)| self.ledger.problem(list, at, parameter_config, signals.now))
         {
             signals.broken(rule, detail);
         }
@@ -200,13 +210,17 @@ impl Ta {
         match command.kind() {
             Kind::Vertex => self.take_vertex(command, &record, memory, signals),
             Kind::Header | Kind::SpriteHeader => self.take_header(command, &record, memory, signals),
-            Kind::EndOfList => self.end_list(signals),
+            Kind::EndOfList => {
+                self.list_latest(None, memory, signals);
+                self.end_list(signals);
+            }
             Kind::TileClip => {
                 self.interrupt_strip("a tile clip", signals);
                 self.input.clip = tiles_in(&record).intersection(self.bins.screen());
             }
             Kind::ObjectListSet => {
                 self.interrupt_strip("an object list entry", signals);
+                self.list_latest(None, memory, signals);
                 if self.open_list(command, memory, signals).is_some() {
                     for tile in tiles_in(&record).intersection(self.bins.screen()).iter() {
                         self.bins.append(tile, record[1], None, memory, signals);
@@ -238,13 +252,12 @@ impl Ta {
         }
     }
 
-    /// Reports `what` if it comes in the middle of a strip.
+    /// Reports `what` if it comes in the middle of a strip. Says whether vertices are waiting for more.
     fn interrupt_strip(&mut self, what: &str, signals: &mut Signals) -> bool {
-        let interrupts = !self.input.vertices.is_empty();
-        if interrupts {
+        if self.input.in_strip {
             illegal(format!("{what} came before the last vertex of a strip"), signals);
         }
-        interrupts
+        !self.input.vertices.is_empty()
     }
 
     /// The open list. The first record of a list chooses it, and the numbers in later ones mean nothing.
@@ -291,6 +304,7 @@ impl Ta {
         if self.interrupt_strip("a header", signals) {
             return;
         }
+        self.list_latest(Some(command.clip_mode()), memory, signals);
         let mut isp = command.isp(record[1]);
         let (shape, materials) = if list.holds_volumes() {
             (Shape::Volume, vec![0, 0])
@@ -350,19 +364,17 @@ impl Ta {
         input.odd = continues && count == 3 && !input.odd;
     }
 
-    /// Stores the gathered vertices as one object, and lists it in every tile that its bounds touch.
+    /// Stores the gathered vertices as one object, unless it is out of sight.
     fn emit(&mut self, memory: &mut VideoMemory, signals: &mut Signals) {
+        self.list_latest(None, memory, signals);
         let Ta { input, bins, .. } = self;
         let (Some(header), Some(list)) = (&input.header, input.open) else { return };
         let (command, vertices) = (header.command, input.vertices.as_slice());
         if bins.block_bytes(list) == 0 {
-            signals
-                .broken(Rule::TaSequence, format!("a polygon was sent to {list}, for which TA_ALLOC_CTRL has no room"));
+            let detail = format!("a polygon was sent to {list}, for which TA_ALLOC_CTRL has no room");
+            signals.broken(Rule::TaSequence, detail);
         }
-        let bounds_of = |vertices: &[Stored]| {
-            vertices.iter().map(|vertex| Tiles::at([vertex[0], vertex[1]])).fold(Tiles::NONE, Tiles::union)
-        };
-        let mut bounds = bounds_of(vertices);
+        let mut bounds = Tiles::around(vertices);
         if list.holds_volumes() {
             // The triangle that closes a volume must reach every tile that has a part of it.
             input.volume = input.volume.union(bounds);
@@ -370,14 +382,8 @@ impl Ta {
                 bounds = std::mem::replace(&mut input.volume, Tiles::NONE);
             }
         }
-        bounds = bounds.intersection(bins.screen());
-        let clip = input.clip;
-        let tiles = bounds.iter().filter(|&tile| match command.clip_mode() {
-            0 => true,
-            3 => !clip.contains(tile),
-            _ => clip.contains(tile),
-        });
-        if tiles.clone().next().is_none() {
+        let reach = Reach { bounds: bounds.intersection(bins.screen()), clip: input.clip, mode: command.clip_mode() };
+        if reach.is_out_of_sight() {
             return;
         }
 
@@ -386,24 +392,36 @@ impl Ta {
             Shape::Sprite { .. } => (header.isp.paint_words(), command.shadowed(), 1),
             Shape::Strip(_) => (header.isp.paint_words(), command.shadowed(), header.materials.len() / 2),
         };
-        let isp = header.isp.0 | if bounds.first == bounds.last { IN_ONE_TILE } else { 0 };
+        let isp = header.isp.0 | if reach.bounds.first == reach.bounds.last { IN_ONE_TILE } else { 0 };
         let body = vertices.iter().flat_map(|vertex| &vertex[..3 + skip as usize * volumes]);
         let words = [isp].into_iter().chain(header.materials.iter().chain(body).copied());
-        let Some(object) = bins.store(words, memory, signals) else { return };
+        let Some(extent) = bins.store(words, memory, signals) else { return };
 
-        let pointer = u32::from(shadowed) << 24 | skip << 21 | bins.pointer_to(object.start);
-        for tile in tiles {
-            match (&header.shape, vertices.len()) {
-                (Shape::Sprite { .. }, _) => bins.append(tile, QUAD_ARRAY | pointer, Some(&object), memory, signals),
-                (_, 3) => bins.append(tile, TRIANGLE_ARRAY | pointer, Some(&object), memory, signals),
-                _ => {
-                    let touching =
-                        (0..).zip(vertices.windows(3)).filter(|(_, triangle)| bounds_of(triangle).contains(tile));
-                    let mask = touching.fold(0, |mask, (index, _)| mask | 1 << (30 - index));
-                    bins.append(tile, mask | pointer, None, memory, signals);
-                }
+        let pointer = u32::from(shadowed) << 24 | skip << 21 | bins.pointer_to(extent.start);
+        let form = match (&header.shape, vertices.len()) {
+            (Shape::Sprite { .. }, _) => Form::Array(QUAD_ARRAY, extent),
+            (_, 3) => Form::Array(TRIANGLE_ARRAY, extent),
+            _ => Form::Strip(std::array::from_fn(|first| {
+                vertices.get(first..first + 3).map_or(Tiles::NONE, Tiles::around)
+            })),
+        };
+        input.latest = Some(Object { pointer, form, reach });
+    }
+
+    /// Enters the latest object in its tiles' lists. The hardware does that late, when it has already taken the
+    /// `clip_mode` of a header that follows.
+    fn list_latest(&mut self, clip_mode: Option<ClipMode>, memory: &mut VideoMemory, signals: &mut Signals) {
+        let Some(mut object) = self.input.latest.take() else { return };
+        if let Some(mode) = clip_mode.filter(|&mode| mode != object.reach.mode) {
+            let meant = object.reach;
+            object.reach.mode = mode;
+            if !object.reach.tiles().eq(meant.tiles()) {
+                let detail = "a header changed the tile clip mode, which a console applies to the polygon before it too: \
+                              repeat that polygon's header first";
+                signals.broken(Rule::TaSequence, detail);
             }
         }
+        object.enter(&mut self.bins, memory, signals);
     }
 }
 

@@ -1,0 +1,70 @@
+//! The input script's parser.
+
+use std::path::Path;
+
+use super::Random;
+use crate::devices::{Action, Button, InputScript};
+
+fn events(text: &str) -> Result<Vec<(u64, u8, Action)>, String> {
+    let script = InputScript::parse(text, Path::new("tests/play.input")).map_err(|error| error.to_string())?;
+    Ok(script.events().iter().map(|event| (event.frame, event.port, event.action.clone())).collect())
+}
+
+#[test]
+fn lines_may_come_in_any_order_case_and_spacing() {
+    let text = "\u{FEFF}version 1\r\n\n20..30\tb  PRESS a # again\r10..20 B press A\n5 d2 plug vmu \"My #1.bin\"\n";
+    let expected = [
+        (5, 3, Action::PlugVmu { slot: 1, file: Some("tests/My #1.bin".into()) }),
+        (10, 1, Action::Press(Button::A)),
+        (20, 1, Action::Release(Button::A)),
+        (20, 1, Action::Press(Button::A)),
+        (30, 1, Action::Release(Button::A)),
+    ];
+    assert_eq!(events(text).unwrap(), expected);
+}
+
+#[test]
+fn an_error_names_the_line_and_the_cure() {
+    for (line, cure) in [
+        ("version 2", "update cargo-dc"),
+        ("30 press", "a frame, a port and an action"),
+        ("30 press start", "`press` is not a port"),
+        ("-1 A unplug", "`-1` is not a frame"),
+        ("9..9 A press a", "must end after"),
+        ("1..9 A release a", "one frame"),
+        ("1 A press z", "`z` is not a, b"),
+        ("1 A1 press a", "a port and its buttons"),
+        ("1 A stick 0,5 0", "from -1 to 1"),
+        ("1 A stick nan 0", "from -1 to 1"),
+        ("1 A trigger left -1", "from 0 to 1"),
+        ("1 A plug vmu", "for a slot"),
+        ("1 A1 plug vmu \"card", "not closed"),
+        ("1 A jump", "`jump` is not press"),
+    ] {
+        let message = events(&format!("# first\n{line}")).unwrap_err();
+        assert!(message.starts_with("tests/play.input:2: ") && message.contains(cure), "{line}: {message}");
+    }
+}
+
+#[test]
+fn any_words_give_ordered_events_or_an_error() {
+    let mut random = Random(5);
+    let columns: [&[&str]; 5] = [
+        &["0", "7", "3..9", "..", "18446744073709551615", "é"],
+        &["A", "d", "B1", "C2", "A3", "\""],
+        &["press", "stick", "trigger", "plug", "unplug", "busy"],
+        &["", "a", "left", "1", "vmu", "controller", "#"],
+        &["", "", "-1", "1e99", "\"\"", "x"],
+    ];
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let text = [(); 2].map(|()| columns.map(|words| random.pick(words)).join(" ")).join("\n");
+        if let Ok(events) = events(&text) {
+            assert!(
+                events.len() >= 2 && events.is_sorted_by_key(|event| event.0) && events.iter().all(|event| event.1 < 4)
+            );
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 10, "{accepted}");
+}
