@@ -1,6 +1,9 @@
 //! The hardware's rules, each with the name that switches it off and its cure.
 
 use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
 
 macro_rules! rules {
     ($($(#[$doc:meta])+ $variant:ident $name:literal $cure:literal)+) => {
@@ -33,6 +36,75 @@ macro_rules! rules {
 }
 
 rules! {
+    /// A disc's licence block is present but not exact.
+    DiscLicence "disc-licence"
+    "Take the block from an intact IP.BIN with `cargo dc licence`, and build the disc again."
+    /// A disc's last session does not start with an IP.BIN.
+    DiscHardwareId "disc-hardware-id"
+    "Put an IP.BIN that starts with the hardware ID in the first 16 sectors of the last session."
+    /// A disc names no region, or lacks the slot of one that it names.
+    DiscRegionSlot "disc-region-slot"
+    "Give each region in the header its slot at 0x3700."
+    /// A disc's file system disagrees with where its session starts.
+    DiscExtents "disc-extents"
+    "Build the file system for the session's start: its extents are absolute."
+    /// A disc's boot file is missing or wrongly scrambled.
+    DiscBootFile "disc-boot-file"
+    "Put the file that the header names in the root, as a flat binary that is scrambled once."
+    /// A sector's EDC or ECC is wrong.
+    DiscErrorCodes "disc-error-codes"
+    "Build the image again with a tool that computes EDC and ECC."
+    /// A track is too short to burn.
+    DiscShortTrack "disc-short-track"
+    "Pad each track to 300 sectors."
+    /// Cache RAM was used while disabled.
+    CacheRam "cache-ram"
+    "Move the stack to main RAM before clearing CCR.ORA."
+    /// The program wrote to the memory of the BIOS and the loader.
+    LowMemory "low-memory"
+    "Keep everything at or above 0x8C010000. Look for a stray pointer."
+    /// A register was polled for longer than any device takes.
+    UnboundedWait "unbounded-wait"
+    "Give the wait a time limit, and check that the device was started."
+    /// A load, a store or a jump was misaligned.
+    Misaligned "misaligned"
+    "Align data to its size, and to 8 bytes for a paired `fmov`, or use `read_unaligned`."
+    /// CCR or a cache's array was changed in an unsafe way.
+    CacheControl "cache-control"
+    "Change them from P2, run eight instructions before leaving it, and invalidate a cache when first enabling it."
+    /// DMA read memory whose newest data was in the operand cache.
+    DmaDirty "dma-dirty"
+    "Write the buffer back (`ocbwb` or `ocbp`) before starting the transfer."
+    /// The operand cache and RAM disagreed, and it mattered.
+    StaleCache "stale-cache"
+    "Give the buffer whole 32-byte lines, and purge or invalidate them before anything bypasses the cache."
+    /// An instruction ran that had been overwritten.
+    StaleCode "stale-code"
+    "After writing code, write the operand cache back and invalidate the instruction cache."
+    /// A store queue was misused.
+    StoreQueue "store-queue"
+    "Set both QACRs, store 32 or 64 bits at a time, and keep interrupt handlers away from the queues."
+    /// The FPU was used in a mode that traps or is undefined.
+    FpuMode "fpu-mode"
+    "Keep FPSCR.DN set, never set PR and SZ together, and use each instruction in its own precision."
+    /// An exception happened while exceptions were blocked, which resets the console.
+    BlockedFault "blocked-fault"
+    "Clear SR.BL at start-up, and do nothing that can fault in a handler until it is clear."
+    /// An exception or interrupt happened before the program had vectors.
+    NoHandler "no-handler"
+    "Point VBR at the program's own handlers first."
+    /// A delay slot held an instruction that is illegal there.
+    DelaySlot "delay-slot"
+    "Keep branches, `trapa`, writes to SR and PC-relative loads out of delay slots."
+    /// An interrupt handler returned with registers changed.
+    HandlerClobber "handler-clobber"
+    "Save and restore every register that the handler or its callees touch, PR, MACH, MACL, FPUL and FPSCR included."
+    /// An interrupt handler used the FPU in whatever mode it found.
+    HandlerFpscr "handler-fpscr"
+    "Save FPSCR and load a known value before the handler's first FPU instruction."
+    /// The serial port's FIFO was written while full or read while empty.
+    SerialFifo "serial-fifo"
+    "Enable the transmitter, and check SCFDR2 before each access. TDFE stays set until it is cleared."
     /// An undefined value reached a branch, an address or a device.
     Uninitialised "uninitialised"
     "Write the memory or register before using it."
@@ -104,6 +176,17 @@ rules! {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Rule, Error> {
+        Rule::ALL.iter().copied().find(|rule| rule.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let names: Vec<_> = Rule::ALL.iter().map(|rule| rule.name()).collect();
+            Error(format!("there is no rule `{name}`; the rules are {}", names.join(", ")))
+        })
     }
 }
 
