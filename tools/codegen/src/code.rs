@@ -119,11 +119,13 @@ impl Item {
 
     /// Whether swapping the two would change what they do.
     pub fn conflicts_with(&self, other: &Item) -> bool {
-        let memory = match (self.effect, other.effect) {
-            (Effect::Barrier, _) | (_, Effect::Barrier) => true,
-            (Effect::Ordered, Effect::Ordered | Effect::Loads) | (Effect::Loads, Effect::Ordered) => true,
-            _ => false,
-        };
+        let memory = matches!(
+            (self.effect, other.effect),
+            (Effect::Barrier, _)
+                | (_, Effect::Barrier)
+                | (Effect::Ordered, Effect::Ordered | Effect::Loads)
+                | (Effect::Loads, Effect::Ordered)
+        );
         memory || self.writes & (other.reads | other.writes) != 0 || self.reads & other.writes != 0
     }
 }
@@ -149,10 +151,12 @@ impl Transfer {
 }
 
 fn effect(op: Op) -> Effect {
-    match () {
-        _ if op.stores() || op.is_cache_operation() || op.is_privileged() => Effect::Ordered,
-        _ if op.loads() => Effect::Loads,
-        _ => Effect::None,
+    if op.stores() || op.is_cache_operation() || op.is_privileged() {
+        Effect::Ordered
+    } else if op.loads() {
+        Effect::Loads
+    } else {
+        Effect::None
     }
 }
 

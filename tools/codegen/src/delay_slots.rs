@@ -1,7 +1,7 @@
 //! Moves an earlier instruction into the delay slot of each branch, call and return.
 
 use crate::code::{Code, Effect, Function, Item, Transfer};
-use dc_sh4::resources::{PR, general};
+use dc_sh4::resources::{FPSCR, PR, general};
 
 const WINDOW: usize = 12;
 
@@ -36,7 +36,8 @@ fn candidate(earlier: &[Item], transfer: &Transfer) -> Option<usize> {
         matches!(item.code, Code::Inst(inst, _) if !inst.op.is_illegal_in_slot())
             // An unwinder that stands at a call must find the frame complete.
             && (item.unwind.is_none() || (matches!(transfer, Transfer::Return) && item.unwind.is_some_and(|it| !it.lasts)))
-            && item.writes & transfer.reads() == 0
+            // Emulators translate a run of code for one FPU mode, and expect a change to end the run.
+            && item.writes & (transfer.reads() | FPSCR) == 0
             && (item.reads | item.writes) & overwritten == 0
             && !earlier[index + 1..].iter().any(|later| item.conflicts_with(later))
     };

@@ -14,7 +14,8 @@ fn pieces(start: u32, size: u32, align: u32) -> impl Iterator<Item = (u32, u32)>
     let mut done = 0;
     std::iter::from_fn(move || {
         let at = done;
-        let bytes = [4, 2, 1].into_iter().find(|&bytes| bytes <= align.min(size - at) && (start + at) % bytes == 0)?;
+        let bytes =
+            [4, 2, 1].into_iter().find(|&bytes| bytes <= align.min(size - at) && (start + at).is_multiple_of(bytes))?;
         done += bytes;
         Some((at, bytes))
     })
