@@ -31,8 +31,8 @@ pub fn compare(host: &str, actual: &str) -> Result<()> {
             differences.push(format!("{case} stopped early    (host: {missing})"));
         }
     }
-    // Whatever belongs to no case is a panic message or the like.
-    differences.extend(actual.lines().filter(|line| found.contains_key(case_of(line))).map(String::from));
+    // Whatever belongs to no case is a panic message or the like, and explains most.
+    differences.splice(..0, actual.lines().filter(|line| found.contains_key(case_of(line))).map(String::from));
     differences.truncate(SHOWN_LINES);
     bail!("{failed} of {} cases differ from the host:\n{}", expected.len(), differences.join("\n"))
 }

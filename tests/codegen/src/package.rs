@@ -45,7 +45,13 @@ impl Program {
             folder.display(),
             String::from_utf8_lossy(&built.stderr)
         );
-        Ok(target.join(output))
+        let output = target.join(output);
+        #[cfg(unix)]
+        if machine == Machine::Qemu {
+            // qemu refuses a file that is not executable, and does not say why.
+            fs::set_permissions(&output, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+        }
+        Ok(output)
     }
 
     fn manifest(&self, name: &str, machine: Machine, level: Level) -> Table {

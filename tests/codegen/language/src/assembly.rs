@@ -101,19 +101,22 @@ pub fn operands(report: &mut Report) {
     } else { f64::from(x) / f64::from(y) }),
     );
 
-    #[repr(align(8))]
-    struct Pair([f32; 2]);
-    let mut pair = Pair([x, y]);
-    report.check(
-        "pairs",
-        either!({
+    // qemu 7 swaps the halves of a pair in memory, so their order is left to `vectors::pairs`.
+    report.check("pairs", exchange_pair([x, y], [1.5, y * 2.0]).map(|[a, b]| (a.min(b), a.max(b))));
+}
+
+/// Loads `stored` from memory and puts `new` there, by paired moves. Gives what was loaded and left.
+pub fn exchange_pair(stored: [f32; 2], new: [f32; 2]) -> [[f32; 2]; 2] {
+    either!({
+        #[repr(align(8))]
+        struct Pair([f32; 2]);
+        let mut pair = Pair(stored);
         let (first, second): (f32, f32);
         asm!("fschg", "fmov @{place}, dr({0}, {1})", "fmov dr({2}, {3}), @{place}", "fschg",
-             out(freg) first, out(freg) second, in(freg) 1.5f32, in(freg) y * 2.0,
+             out(freg) first, out(freg) second, in(freg) new[0], in(freg) new[1],
              place = in(reg) &raw mut pair, options(nostack));
-        (first, second, pair.0)
-    } else { (x, y, { pair.0 = [1.5, y * 2.0]; pair.0 }) }),
-    );
+        [[first, second], pair.0]
+    } else { [stored, new] })
 }
 
 pub fn pinned_registers(report: &mut Report) {

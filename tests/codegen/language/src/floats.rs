@@ -32,7 +32,7 @@ macro_rules! types {
                 !(a < b), !(a <= b), !(a > b), !(a >= b),
                 a.partial_cmp(&b), a.total_cmp(&b), a.is_nan() | b.is_nan(), (a < b) | (b < a),
                 // Either zero is a right minimum of 0.0 and -0.0, and adding 0.0 hides which.
-                a.min(b) + 0.0, a.max(b) + 0.0, (a / b).min(b) + 0.0, b.max(a / b) + 0.0,
+                a.min(b) + 0.0, a.max(b) + 0.0, (a - b).min(b) + 0.0, b.max(a - b) + 0.0,
                 if a < b { a } else { b }, if a >= b { 7 } else { 9 },
                 // These differ if the multiplication and addition are fused.
                 a * b + 1.0, a * a - b * b,

@@ -74,5 +74,6 @@ pub const CASES: &[Case] = cases![
     assembly::calling_convention,
 ];
 
-/// The cases that use instructions which `qemu-sh4` lacks.
-pub const CONSOLE_CASES: &[Case] = cases![vectors::inner_products, vectors::transforms, vectors::approximations,];
+/// The cases that use instructions which `qemu-sh4` lacks or gets wrong.
+pub const CONSOLE_CASES: &[Case] =
+    cases![vectors::inner_products, vectors::transforms, vectors::approximations, vectors::pairs,];

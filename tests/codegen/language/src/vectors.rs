@@ -8,7 +8,7 @@ use core::{array, hint::black_box};
 
 use dc_test_report::{Noise, Report};
 
-use crate::assembly::either;
+use crate::assembly::{either, exchange_pair};
 
 type Vector = [f32; 4];
 
@@ -102,4 +102,8 @@ pub fn approximations(report: &mut Report) {
         } else { 1.0 / root })));
     }
     report.line("fsrra");
+}
+
+pub fn pairs(report: &mut Report) {
+    report.check("order", exchange_pair(black_box([1.0, 2.0]), black_box([3.0, 4.0])));
 }

@@ -100,8 +100,11 @@ impl Report<'_> {
     #[inline(never)]
     pub fn line(&mut self, label: &str) {
         (self.write)(self.case.as_bytes());
-        (self.write)(b" ");
-        (self.write)(label.as_bytes());
+        // `stringify!` breaks long labels into lines.
+        for part in label.as_bytes().split(|&byte| byte == b'\n') {
+            (self.write)(b" ");
+            (self.write)(part);
+        }
         self.hex(self.digest);
         (self.write)(b"\n");
         self.digest = EMPTY_DIGEST;
