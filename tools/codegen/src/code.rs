@@ -4,7 +4,7 @@
 
 use crate::atom::Relocation;
 use crate::lir::BlockId;
-use crate::llvm::Location;
+use crate::llvm::{Location, Variable};
 use crate::symbols::SymbolId;
 use dc_sh4::resources::{T, general};
 use dc_sh4::{Inst, Mode, Op};
@@ -172,4 +172,6 @@ pub struct Function {
     pub blocks: Vec<Block>,
     /// The blocks that are emitted. Once laid out, one that ends in no jump falls into the next.
     pub order: Vec<BlockId>,
+    /// Source variables, and the offset from the caller's stack pointer at which the way to each starts.
+    pub variables: Vec<(Variable, i32)>,
 }

@@ -89,7 +89,10 @@ fn compile_function<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> error::
     let mut code = expand::run(&words, &machine, &allocated, &flow.order, scope)?;
     peephole::run(&mut code);
     layout::run(&mut code, &flow.cold);
-    delay_slots::run(&mut code);
-    schedule::run(&mut code);
+    // Unoptimised code stays in source order, so that a debugger steps through it line by line.
+    if source.optimised {
+        delay_slots::run(&mut code);
+        schedule::run(&mut code);
+    }
     Ok(code)
 }

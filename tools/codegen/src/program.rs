@@ -3,7 +3,7 @@
 use crate::atom::Atom;
 use crate::code::{self, Code, Literal, Transfer};
 use crate::error::{Error, Refusal, Result, refuse};
-use crate::llvm::{self, ItemKind, Location, Parser};
+use crate::llvm::{self, ItemKind, Location, NodeId, Parser};
 use crate::script::Script;
 use crate::symbols::{AtomId, Definition, SymbolId, Symbols, Unit, readable};
 use crate::{data, emit};
@@ -19,6 +19,8 @@ pub struct Part {
     pub alias_of: Option<(SymbolId, i32)>,
     /// A function's own place in the source.
     pub location: Location,
+    /// A static's name and type, for a debugger.
+    pub description: Option<NodeId>,
     pub references: Vec<(SymbolId, Location)>,
 }
 
@@ -119,6 +121,7 @@ impl<'a> Program<'a> {
             code: None,
             alias_of: None,
             location: Location::NONE,
+            description: None,
             references: Vec::new(),
         };
         let (unit, scope) = (&self.units[id.unit()], self.symbols.scope(id.unit()));
@@ -138,7 +141,10 @@ impl<'a> Program<'a> {
                         part.emit(&[]);
                         return Ok(part);
                     }
-                    ItemKind::Static => part.atom = data::from_static(&parser.parse_static()?, &item.name)?,
+                    ItemKind::Static => {
+                        let source = parser.parse_static()?;
+                        (part.atom, part.description) = (data::from_static(&source, &item.name)?, source.description);
+                    }
                     _ => match parser.parse_alias()? {
                         llvm::Value::Address(symbol, offset) => part.alias_of = Some((symbol, offset)),
                         _ => refuse!("it is an alias of something other than a symbol"),

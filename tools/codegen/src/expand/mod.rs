@@ -62,7 +62,10 @@ pub fn run<'a>(
         }
         blocks[id] = code::Block { items: std::mem::take(&mut this.items), successors };
     }
-    Ok(code::Function { blocks, order: order.to_vec() })
+    let from_caller = |area, offset| this.frame.offset(area) + offset - this.frame.offset(lir::Area::Incoming);
+    let variables =
+        source.variables.iter().map(|(variable, area, offset)| (variable.clone(), from_caller(*area, *offset)));
+    Ok(code::Function { blocks, order: order.to_vec(), variables: variables.collect() })
 }
 
 impl Expander<'_> {

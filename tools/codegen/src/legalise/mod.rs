@@ -15,12 +15,14 @@ mod float;
 mod integer;
 mod intrinsic;
 mod memory;
+mod variable;
 
 use crate::error::{Result, refuse};
 use crate::flow;
 use crate::lir::{self, BlockId, Builder, Class, Op, Words};
 use crate::llvm::{self, Cast, Operand, Operation, Type};
 use crate::symbols::Scope;
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 /// rustc keeps large values in memory, so only hostile IR comes near this.
@@ -35,6 +37,7 @@ struct Legaliser<'a> {
     starts: Vec<BlockId>,
     /// How many edges lead to each source block.
     ways_in: Vec<usize>,
+    debugger_copies: FxHashMap<variable::CopyKey, lir::Value>,
 }
 
 pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<lir::Function> {
@@ -48,6 +51,7 @@ pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<lir::Func
         locals: vec![None; source.local_count],
         starts: source.blocks.iter().map(|_| build.new_block()).collect(),
         ways_in: flow::predecessors(&successors, &order).iter().map(Vec::len).collect(),
+        debugger_copies: FxHashMap::default(),
         build,
     };
     if this.ways_in[0] != 0 {
@@ -217,6 +221,7 @@ impl Legaliser<'_> {
             Operation::AtomicUpdate { operation, address, value } => self.atomic_update(operation, address, value)?,
             Operation::CompareExchange { address, expected, new } => self.compare_exchange(address, expected, new)?,
             Operation::Fence => self.fence(),
+            Operation::Describe(value, variable) => self.describe(value, variable)?,
             Operation::Call(call) => self.call(call)?,
         })
     }

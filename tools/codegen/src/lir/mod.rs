@@ -10,7 +10,7 @@ pub use builder::Builder;
 pub use known::Known;
 
 use crate::abi::Convention;
-use crate::llvm::Location;
+use crate::llvm::{Location, Variable};
 use crate::symbols::SymbolId;
 use smallvec::SmallVec;
 
@@ -241,6 +241,8 @@ pub struct Function {
     pub locals: Vec<Local>,
     pub outgoing_bytes: u32,
     pub assembly: Vec<Assembly>,
+    /// Source variables, and the address in the frame from which each is found.
+    pub variables: Vec<(Variable, Area, i32)>,
 }
 
 impl Function {

@@ -1,6 +1,6 @@
 //! Parsed functions and data.
 
-use super::{Location, Type};
+use super::{Location, NodeId, Type, Variable};
 use crate::symbols::SymbolId;
 use smallvec::SmallVec;
 
@@ -165,6 +165,8 @@ pub enum Operation {
         new: Operand,
     },
     Fence,
+    /// Tells a debugger how to find a variable from this value.
+    Describe(Operand, Variable),
     Call(Call),
 }
 
@@ -238,10 +240,14 @@ pub struct Function {
     pub blocks: Vec<Block>,
     /// The function's own `DISubprogram`.
     pub location: Location,
+    /// False where the user asked for code that is easy to debug.
+    pub optimised: bool,
 }
 
 #[derive(Debug)]
 pub struct Static {
+    /// Its `DIGlobalVariableExpression`.
+    pub description: Option<NodeId>,
     pub contents: Operand,
     pub constant: bool,
     pub placement: Placement,

@@ -22,7 +22,9 @@ impl Parser<'_> {
             }
         };
         let contents = self.operand()?;
-        Ok(Static { placement: placement(self.cursor.line(), contents.ty.align())?, contents, constant })
+        let line = self.cursor.line();
+        let description = number_after(line, "!dbg !");
+        Ok(Static { placement: placement(line, contents.ty.align())?, description, contents, constant })
     }
 
     /// Parses a line that defines an alias, giving what it stands for.

@@ -100,7 +100,9 @@ impl Parser<'_> {
                 return Err(self.cursor.unexpected("`}`"));
             } else if text.len() == line.len() && !text.is_empty() && !text.starts_with(';') {
                 label = self.labels.index(self.cursor.name()?);
-            } else if !text.is_empty() && !text.starts_with([';', '#']) {
+            } else if text.starts_with('#') {
+                block.instructions.extend(self.debug_record());
+            } else if !text.is_empty() && !text.starts_with(';') {
                 let here = location_in(line);
                 if self.statement(&mut block, here).map_err(|refusal| refusal.at(here).at(location))? {
                     function.blocks.resize_with(self.labels.0.len().max(1), Block::default);
@@ -132,7 +134,16 @@ impl Parser<'_> {
             Ok((parser.locals.index(parser.cursor.name()?), ty, attributes))
         })?;
         let placement = placement(self.cursor.line(), 4)?;
-        Ok(Function { parameters, result_attributes, placement, local_count: 0, blocks: Vec::new(), location })
+        let optimised = self.module.is_optimised(location);
+        Ok(Function {
+            parameters,
+            result_attributes,
+            placement,
+            local_count: 0,
+            blocks: Vec::new(),
+            location,
+            optimised,
+        })
     }
 
     /// An entry block with no label takes the next free number, by which a phi may name it.

@@ -9,11 +9,13 @@ mod function;
 mod metadata;
 mod module;
 mod types;
+mod variable;
 
 pub use ast::*;
-pub use metadata::{Location, Position};
+pub use metadata::{Location, Node, NodeId, Position};
 pub use module::{Item, ItemKind, Module};
 pub use types::Type;
+pub use variable::{Hop, Variable};
 
 use crate::symbols::Scope;
 use cursor::Cursor;

@@ -2,7 +2,6 @@
 
 mod dwarf;
 mod elf;
-mod unwind;
 
 use crate::Error;
 use crate::link::Placement;

@@ -83,7 +83,7 @@ fn gdb_names_every_line_of_a_crash() {
     let expected = [
         ("fail", "game.rs:41"),
         ("check", "game.rs:32"),
-        ("helper", "library.rs:53"),
+        ("library::helper", "library.rs:53"),
         ("big", "game.rs:21"),
         ("main", "game.rs:11"),
     ];
