@@ -107,6 +107,19 @@ impl Legaliser<'_> {
         self.shift_right(&words, spare, false)
     }
 
+    /// Multiplies with exclusive or in place of addition.
+    pub(super) fn carryless_multiply(&mut self, a: &[Value], b: &[Value], bits: u32) -> Words {
+        let (mut product, mut term, one) = (self.constant(0, bits), Words::from(a), self.build.int(1));
+        for bit in 0..bits {
+            let raised = self.build.immediate(Op::Shl, b[bit as usize / 32], 31 - bit % 32);
+            let mask = Words::from_elem(self.build.immediate(Op::Sar, raised, 31), a.len());
+            let share = self.bitwise(Op::And, &term, &mask);
+            product = self.bitwise(Op::Xor, &product, &share);
+            term = self.shift_left(&term, one);
+        }
+        product
+    }
+
     /// `llvm.fshl` and `llvm.fshr`: shifts `high` and `low` as one number, and keeps one half.
     pub(super) fn funnel_shift(&mut self, left: bool, [high, low, count]: [&[Value]; 3], bits: u32) -> Result<Words> {
         let count = if bits.is_power_of_two() {

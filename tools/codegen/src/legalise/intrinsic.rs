@@ -84,6 +84,7 @@ impl Legaliser<'_> {
             }
             ("sadd.sat" | "uadd.sat", [a, b]) => self.saturating(IntegerOp::Add, signed, a, b, bits)?,
             ("ssub.sat" | "usub.sat", [a, b]) => self.saturating(IntegerOp::Sub, signed, a, b, bits)?,
+            ("clmul", [a, b]) => self.carryless_multiply(a, b, bits),
             ("ctpop", [a]) => self.count_ones(a, bits),
             ("ctlz", [a, _]) => self.leading_zeros(a, bits),
             ("cttz", [a, _]) => self.trailing_zeros(a, bits),

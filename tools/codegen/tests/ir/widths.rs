@@ -82,6 +82,7 @@ fn operation(rng: &mut Rng, bits: u32, a: &BigInt, b: &mut BigInt) -> Option<Ope
             intrinsic(&format!("{s}{name}"), "T A, T B", bits, result.clone())
         }
         8 => rng.choice([
+            intrinsic("clmul", "T A, T B", bits, set_bits().fold(0.into(), |sum, bit| sum ^ (&*b << bit))),
             intrinsic("ctpop", "T A", bits, set_bits().count().into()),
             intrinsic("ctlz", "T A, i1 false", bits, (u64::from(bits) - a.bits()).into()),
             intrinsic("cttz", "T A, i1 false", bits, set_bits().next().unwrap_or(bits).into()),
