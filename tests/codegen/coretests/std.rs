@@ -41,7 +41,7 @@ pub mod sync {
     pub use heap::sync::*;
 
     /// Named only to check that it is not `Send`.
-    pub struct MutexGuard<'a, T>(&'a T, *const ());
+    pub struct MutexGuard<'a, T>(core::marker::PhantomData<(&'a T, *const ())>);
 
     // SAFETY: none is ever made.
     unsafe impl<T: Sync> Sync for MutexGuard<'_, T> {}
