@@ -31,7 +31,9 @@ impl Machine {
     pub fn boot(path: impl AsRef<Path>, options: Options) -> Result<Machine, Error> {
         let path = path.as_ref();
         let mut magic = Vec::new();
-        File::open(path).and_then(|file| file.take(4).read_to_end(&mut magic)).map_err(|error| Error::in_file(path, error))?;
+        File::open(path)
+            .and_then(|file| file.take(4).read_to_end(&mut magic))
+            .map_err(|error| Error::in_file(path, error))?;
         if magic == elf::ELFMAG { Machine::boot_elf(path, options) } else { Machine::boot_disc(path, options) }
     }
 
@@ -55,14 +57,18 @@ impl Machine {
         let entry = file.elf_header().e_entry(LittleEndian);
         machine.enter_directly(entry);
         let mut has_entry = false;
-        for segment in file.elf_program_headers().iter().filter(|segment| segment.p_type(LittleEndian) == elf::PT_LOAD) {
-            let data = segment.data(LittleEndian, &*bytes).map_err(|()| Error::in_file(path, "the file is cut short; build it again"))?;
+        for segment in file.elf_program_headers().iter().filter(|segment| segment.p_type(LittleEndian) == elf::PT_LOAD)
+        {
+            let data = segment
+                .data(LittleEndian, &*bytes)
+                .map_err(|()| Error::in_file(path, "the file is cut short; build it again"))?;
             let address = segment.p_paddr(LittleEndian);
             let size = u64::from(segment.p_memsz(LittleEndian)).max(data.len() as u64);
             if size == 0 {
                 continue;
             } else if !is_ram(address & PHYSICAL) || u64::from(address % RAM_SIZE) + size > RAM_SIZE.into() {
-                let cause = format!("its {size} bytes at {address:#010x} are not in RAM; link it for {PROGRAM_START:#010x}");
+                let cause =
+                    format!("its {size} bytes at {address:#010x} are not in RAM; link it for {PROGRAM_START:#010x}");
                 return Err(Error::in_file(path, cause));
             }
             // Like a real loader, this leaves the garbage in what the file does not hold.
@@ -71,7 +77,10 @@ impl Machine {
             has_entry |= ((entry.wrapping_sub(address) & PHYSICAL) as usize) < data.len();
         }
         if !has_entry {
-            return Err(Error::in_file(path, format!("it has no code at its entry point, {entry:#010x}; is it linked?")));
+            return Err(Error::in_file(
+                path,
+                format!("it has no code at its entry point, {entry:#010x}; is it linked?"),
+            ));
         }
         Ok(machine)
     }

@@ -84,7 +84,9 @@ impl Machine {
         }
         let is_console = address >> 16 == 0xFFE8 && self.onchip.scif.awaits_host();
         if now - self.waiting.since > WATCHDOG_SECONDS * CLOCK_HZ && !is_console {
-            let detail = format_args!("the register at {address:#010x} has read {value:#x} for {WATCHDOG_SECONDS} seconds, and the program is still polling it");
+            let detail = format_args!(
+                "the register at {address:#010x} has read {value:#x} for {WATCHDOG_SECONDS} seconds, and the program is still polling it"
+            );
             self.broke(Rule::UnboundedWait, detail);
         }
     }
@@ -108,7 +110,11 @@ impl Machine {
         let cycles = (until.saturating_sub(now) / period).saturating_sub(1) * period;
         self.pipeline.freeze(Freeze::Skipped, cycles);
         let waiting = &mut self.waiting;
-        let times = waiting.polls.iter_mut().map(|poll| &mut poll.time).chain([&mut waiting.last_poll, &mut waiting.last_clock_read]);
+        let times = waiting
+            .polls
+            .iter_mut()
+            .map(|poll| &mut poll.time)
+            .chain([&mut waiting.last_poll, &mut waiting.last_clock_read]);
         times.filter(|time| **time + period > now).for_each(|time| *time += cycles);
     }
 
@@ -116,14 +122,19 @@ impl Machine {
     /// up to `until`. The program cannot tell.
     pub(crate) fn skip_idle_loop(&mut self, until: u64) {
         let start = self.cpu.clone();
-        let effects = |machine: &Machine| machine.count_executed(|op| op.stores() || op.is_cache_operation() || op == Op::Ldtlb);
+        let effects =
+            |machine: &Machine| machine.count_executed(|op| op.stores() || op.is_cache_operation() || op == Op::Ldtlb);
         self.waiting.stable_until = until;
         // The first round settles the pipeline and the caches, and the second is measured.
         if !self.run_round(start.pc, until) || self.cpu != start {
             return;
         }
         let (round_start, effects_before, misses) = (self.cycles(), effects(self), self.misses());
-        if self.run_round(start.pc, until) && self.cpu == start && effects(self) == effects_before && self.misses() == misses {
+        if self.run_round(start.pc, until)
+            && self.cpu == start
+            && effects(self) == effects_before
+            && self.misses() == misses
+        {
             self.skip_rounds(self.cycles() - round_start, self.waiting.stable_until);
         }
     }

@@ -49,10 +49,7 @@ impl Word {
 
     /// Like [`Word::map`], for two words.
     pub(crate) fn zip(self, other: Word, move_bits: impl Fn(u32, u32) -> u32) -> Word {
-        Word {
-            value: move_bits(self.value, other.value),
-            undefined: move_bits(self.undefined, other.undefined),
-        }
+        Word { value: move_bits(self.value, other.value), undefined: move_bits(self.undefined, other.undefined) }
     }
 
     pub(crate) fn offset(self, bytes: i32) -> Word {

@@ -136,7 +136,11 @@ fn demands(inst: Inst, mode: Mode) -> Demands {
         writes,
         sources: [0, 1, 2].map(|n| nth(reads, n, NO_SOURCE)),
         result: nth(writes, 0, NO_RESULT),
-        early_result: stepped.unwrap_or(if timing.latency == timing.issue { nth(writes, 1, NO_RESULT) } else { NO_RESULT }),
+        early_result: stepped.unwrap_or(if timing.latency == timing.issue {
+            nth(writes, 1, NO_RESULT)
+        } else {
+            NO_RESULT
+        }),
         is_complex: reads.count_ones() > 3
             || writes.count_ones() > 1 + u32::from(stepped.is_none() && timing.latency == timing.issue)
             || timing.fpu_busy > 1,

@@ -337,7 +337,8 @@ impl Machine {
         let (m, q) = (self.cpu.sr & sr::M != 0, self.cpu.sr & sr::Q != 0);
         let (old, t) = (self.cpu.r[n], self.cpu.t);
         let shifted = old.value << 1 | t.value;
-        let (value, carry) = if q == m { shifted.overflowing_sub(divisor.value) } else { shifted.overflowing_add(divisor.value) };
+        let (value, carry) =
+            if q == m { shifted.overflowing_sub(divisor.value) } else { shifted.overflowing_add(divisor.value) };
         let q = (old.value >> 31 != 0) ^ carry ^ m;
         let undefined = old.undefined | divisor.undefined | t.undefined;
         self.set_division_bits(m, q);
@@ -365,7 +366,11 @@ impl Machine {
             return Ok(());
         }
         let old = (u64::from(cpu.mach.value) << 32 | u64::from(cpu.macl.value)) as i64;
-        let sum = if saturates { old.saturating_add(product).clamp(-1 << 47, (1 << 47) - 1) } else { old.wrapping_add(product) };
+        let sum = if saturates {
+            old.saturating_add(product).clamp(-1 << 47, (1 << 47) - 1)
+        } else {
+            old.wrapping_add(product)
+        };
         cpu.mach = Word::derived((sum >> 32) as u32, undefined | cpu.mach.undefined);
         cpu.macl = Word::derived(sum as u32, undefined);
         Ok(())
@@ -394,6 +399,7 @@ fn multiply(a: Word, b: Word) -> Word {
 #[inline(always)]
 fn shift(word: Word, amount: Word, widen: impl Fn(u32) -> u64) -> Word {
     let places = amount.value % 32;
-    let shifted = word.map(|bits| if amount.value >> 31 == 0 { bits << places } else { (widen(bits) >> (32 - places)) as u32 });
+    let shifted =
+        word.map(|bits| if amount.value >> 31 == 0 { bits << places } else { (widen(bits) >> (32 - places)) as u32 });
     if amount.undefined & 0x8000_001F == 0 { shifted } else { Word { undefined: !0, ..shifted } }
 }

@@ -61,7 +61,9 @@ impl Machine {
     #[inline(always)]
     fn conclude(&mut self, causes: u32) -> Result<(), Fault> {
         let causes = if causes & cause::ERROR != 0 { cause::ERROR } else { causes };
-        self.cpu.fpscr = self.cpu.fpscr & !fpscr::CAUSES | causes << fpscr::CAUSE_SHIFT | (causes & !cause::ERROR) << fpscr::FLAG_SHIFT;
+        self.cpu.fpscr = self.cpu.fpscr & !fpscr::CAUSES
+            | causes << fpscr::CAUSE_SHIFT
+            | (causes & !cause::ERROR) << fpscr::FLAG_SHIFT;
         if causes & (self.cpu.fpscr >> fpscr::ENABLE_SHIFT | cause::ERROR) != 0 {
             return Err(self.raise(Exception::Fpu));
         }
@@ -158,7 +160,8 @@ impl Machine {
             }
             Op::Ftrv => {
                 let (vector, matrix) = (vector(n).map(&mut input), self.cpu.xf.each_ref().map(&mut input));
-                let results = [0, 1, 2, 3].map(|row| unit.round(dot([0, 4, 8, 12].map(|column| matrix[column + row]), vector).into()));
+                let results = [0, 1, 2, 3]
+                    .map(|row| unit.round(dot([0, 4, 8, 12].map(|column| matrix[column + row]), vector).into()));
                 self.conclude(unit.causes)?;
                 for (row, bits) in results.into_iter().enumerate() {
                     self.set_float::<false>(n + row, bits, undefined);
@@ -167,7 +170,8 @@ impl Machine {
             }
             _ => {
                 let angle = self.cpu.fpul.part(0, 2);
-                *self.pair(n) = [0, 0x4000].map(|phase| Word::derived(sine(angle.value + phase).to_bits(), angle.undefined));
+                *self.pair(n) =
+                    [0, 0x4000].map(|phase| Word::derived(sine(angle.value + phase).to_bits(), angle.undefined));
                 return Ok(());
             }
         };

@@ -80,4 +80,5 @@ impl Machine {
     }
 }
 
-const SPOILABLE: u64 = resources::ALL_GENERAL | resources::ALL_FLOAT | resources::T | resources::FPUL | resources::MACH | resources::MACL;
+const SPOILABLE: u64 =
+    resources::ALL_GENERAL | resources::ALL_FLOAT | resources::T | resources::FPUL | resources::MACH | resources::MACL;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use dc_sh4::{Inst, Op};
+use dc_sh4::{Inst, Op, resources};
 
 use super::registers::{Registers, fpscr, sr};
 use crate::word::{Word, low_bytes};
@@ -54,11 +54,20 @@ fn registers(state: &[u32]) -> Registers {
         t: status.map(|bits| bits & 1),
         sr: status.value & sr::STORED,
         fpscr: fpscr.value & fpscr::STORED,
-        fpul, mach, macl, pr, gbr, vbr, ssr, spc, sgr, dbr,
+        fpul,
+        mach,
+        macl,
+        pr,
+        gbr,
+        vbr,
+        ssr,
+        spc,
+        sgr,
+        dbr,
     }
 }
 
-/// The words of the state that the vectors record, apart from the FPU's front bank.
+/// The state that must match exactly: all but the FPU's front bank.
 fn fixed_state(cpu: &Registers) -> Registers {
     // Their source never sets FPSCR's cause and flag fields.
     let fpscr = cpu.fpscr & !(fpscr::CAUSES | 0x1F << fpscr::FLAG_SHIFT);
@@ -82,7 +91,8 @@ fn run(machine: &mut Machine, words: &[u32]) -> Case {
     let write = steps().find(|step| step[0] & 2 != 0).map(|step| wide(step, 3));
     let before = registers(&words[INITIAL..]);
     let read_data = read.unwrap_or_default().1;
-    machine.flat_memory = Some(FlatMemory { start: before.pc, opcodes, read_data, reads: Vec::new(), writes: Vec::new() });
+    machine.flat_memory =
+        Some(FlatMemory { start: before.pc, opcodes, read_data, reads: Vec::new(), writes: Vec::new() });
     (machine.cpu, machine.stop, machine.onchip.expevt) = (before.clone(), None, 0);
     machine.handlers.clear();
     let end = machine.count_executed(|_| true) + 4;
@@ -118,19 +128,35 @@ impl Case {
             return Some("same");
         }
         let is_blocked = before.sr & sr::BL != 0;
-        let is_denormal = |n: u8| f32::from_bits(before.fr[usize::from(n)].value).is_subnormal();
+        let reads = inst.reads(before.mode());
+        let front = (0..16).filter(|&n| reads & resources::float(n) != 0).map(|n| &before.fr[usize::from(n)]);
+        let back = before.xf.iter().filter(|_| reads & resources::BACK_BANK != 0);
+        let has_denormal = front.chain(back).any(|word| f32::from_bits(word.value).is_subnormal());
         let with_bank_bit = Registers { sr: expected.sr | sr::RB, ..expected.clone() };
         match inst.op {
             Op::Trapa if is_blocked => Some("trapa while blocked resets"),
             Op::Trapa if self.expevt == 0x160 && actual.spc.value == before.pc + 4 => Some("trapa enters the handler"),
             Op::Sleep if actual.pc == before.pc + 8 => Some("sleep resumes after itself"),
             Op::Div1 if inst.n == inst.m => Some("div1 reads its divisor before shifting"),
-            Op::LdcSr | Op::LdcSrInc | Op::Rte if !actual.is_privileged() && matches(&with_bank_bit) => Some("SR.RB is kept in user mode"),
-            Op::Rte if actual.pc == expected.pc && actual.r[1] != before.r[1] && changes_bank(before) => Some("the slot of rte sees the restored bank"),
+            Op::LdcSr | Op::LdcSrInc | Op::Rte if !actual.is_privileged() && matches(&with_bank_bit) => {
+                Some("SR.RB is kept in user mode")
+            }
+            Op::Rte if actual.pc == expected.pc && actual.r[1] != before.r[1] && changes_bank(before) => {
+                Some("the slot of rte sees the restored bank")
+            }
             Op::Fcnvsd | Op::Fcnvds if !before.mode().pr => Some("conversions are undefined while PR is clear"),
-            Op::Ftrc if actual.fpul.value == 0x7FFF_FFFF && matches(&Registers { fpul: actual.fpul, ..expected.clone() }) => Some("ftrc saturates at 0x7FFFFFFF"),
-            _ if before.fpscr & fpscr::DN == 0 && (is_blocked || self.expevt == 0x120) && (is_denormal(inst.n) || is_denormal(inst.m) || inst.op == Op::Ftrv && (inst.n..inst.n + 4).any(is_denormal)) => Some("a denormal traps while DN is clear"),
-            _ if matches(expected) => (0..16).filter(|&n| actual.fr[n] != expected.fr[n]).map(|n| self.float_verdict(n)).min().flatten(),
+            Op::Ftrc
+                if actual.fpul.value == 0x7FFF_FFFF
+                    && matches(&Registers { fpul: actual.fpul, ..expected.clone() }) =>
+            {
+                Some("ftrc saturates at 0x7FFFFFFF")
+            }
+            _ if before.fpscr & fpscr::DN == 0 && (is_blocked || self.expevt == 0x120) && has_denormal => {
+                Some("a denormal traps while DN is clear")
+            }
+            _ if matches(expected) => {
+                (0..16).filter(|&n| actual.fr[n] != expected.fr[n]).map(|n| self.float_verdict(n)).min().flatten()
+            }
             _ => None,
         }
     }
@@ -182,7 +208,9 @@ fn single_instructions_match_the_vectors_or_the_manual() {
         for (number, words) in words.chunks(CASE_WORDS).enumerate() {
             let case = run(&mut machine, words);
             let Case { inst, expected, actual, .. } = &case;
-            let verdict = case.verdict().unwrap_or_else(|| panic!("{path:?}, case {number}, `{inst}`:\n{expected:x?}\n{actual:x?}"));
+            let verdict = case
+                .verdict()
+                .unwrap_or_else(|| panic!("{path:?}, case {number}, `{inst}`:\n{expected:x?}\n{actual:x?}"));
             *verdicts.entry(verdict).or_default() += 1;
         }
     }
@@ -190,4 +218,18 @@ fn single_instructions_match_the_vectors_or_the_manual() {
 }
 
 /// How many cases agree, and how many do not for each reason that docs/simulator.md gives.
-const VERDICTS: [(&str, usize); 1] = [("same", 9002)];
+const VERDICTS: [(&str, usize); 13] = [
+    ("same", 9002),
+    ("conversions are undefined while PR is clear", 75),
+    ("the quiet NaN has its top fraction bit clear", 66),
+    ("sleep resumes after itself", 40),
+    ("approximate instructions differ in their last bits", 33),
+    ("SR.RB is kept in user mode", 29),
+    ("trapa enters the handler", 21),
+    ("trapa while blocked resets", 19),
+    ("the slot of rte sees the restored bank", 17),
+    ("div1 reads its divisor before shifting", 6),
+    ("ftrc saturates at 0x7FFFFFFF", 6),
+    ("a denormal traps while DN is clear", 5),
+    ("an inner product is rounded only once, after its terms are added", 1),
+];

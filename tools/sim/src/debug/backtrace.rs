@@ -42,7 +42,9 @@ impl fmt::Display for Backtrace {
             let heading = format!("{number:4}: {:#010x}", frame.address);
             let mut locations = frame.locations.iter();
             lines.push(locations.next().map_or(heading.clone(), |innermost| format!("{heading} {innermost}")));
-            lines.extend(locations.map(|location| format!("{:>width$} {location}", "inlined in", width = heading.len())));
+            lines.extend(
+                locations.map(|location| format!("{:>width$} {location}", "inlined in", width = heading.len())),
+            );
         }
         f.write_str(&lines.join("\n"))
     }
@@ -51,7 +53,8 @@ impl fmt::Display for Backtrace {
 impl Machine {
     /// Where the program is now.
     pub fn backtrace(&self) -> Backtrace {
-        let frame = |(address, was_interrupted)| Frame { address, was_interrupted, locations: self.symbols.locate(address) };
+        let frame =
+            |(address, was_interrupted)| Frame { address, was_interrupted, locations: self.symbols.locate(address) };
         Backtrace { frames: self.call_stack().into_iter().map(frame).collect() }
     }
 
@@ -77,9 +80,16 @@ impl Machine {
             // Code without a description is taken for a leaf, if it is the innermost.
             let is_guess = unwound.is_none();
             registers = unwound.unwrap_or(registers);
-            let is_real = |&target: &u32| target != LOADER_RETURN && Some(target) != inherited && self.memory.peek(target).is_some();
-            let Some(call) = registers.take_return_address().filter(is_real).map(|target| target.wrapping_sub(CALL_SIZE)) else { break };
-            if is_guess && self.symbols.function(call).is_some_and(|name| Some(name) == self.symbols.function(address)) {
+            let is_real = |&target: &u32| {
+                target != LOADER_RETURN && Some(target) != inherited && self.memory.peek(target).is_some()
+            };
+            let Some(call) =
+                registers.take_return_address().filter(is_real).map(|target| target.wrapping_sub(CALL_SIZE))
+            else {
+                break;
+            };
+            if is_guess && self.symbols.function(call).is_some_and(|name| Some(name) == self.symbols.function(address))
+            {
                 break;
             }
             address = call;

@@ -75,7 +75,14 @@ impl Symbols {
                 0 => section.address() + section.size(),
                 size => symbol.address() + size,
             };
-            Some((symbol.size() != 0, Symbol { name: name.to_owned(), address: symbol.address() as u32, code_end: code.map(|section| end(section) as u32) }))
+            Some((
+                symbol.size() != 0,
+                Symbol {
+                    name: name.to_owned(),
+                    address: symbol.address() as u32,
+                    code_end: code.map(|section| end(section) as u32),
+                },
+            ))
         });
         // At one address a function comes after mere labels, and so is found first.
         let mut symbols: Vec<_> = symbols.collect();

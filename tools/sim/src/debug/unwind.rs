@@ -61,7 +61,9 @@ impl FrameTable {
         let index = self.entries.partition_point(|entry| entry.initial_address() <= address.into());
         let entry = &self.entries[index.checked_sub(1)?];
         let mut context = UnwindContext::new();
-        let row = entry.unwind_info_for_address(self.section.as_ref()?, &BaseAddresses::default(), &mut context, address.into()).ok()?;
+        let row = entry
+            .unwind_info_for_address(self.section.as_ref()?, &BaseAddresses::default(), &mut context, address.into())
+            .ok()?;
         let read = |register: gimli::Register| *registers.0.get(usize::from(register.0))?;
         let &CfaRule::RegisterAndOffset { register, offset } = row.cfa() else { return None };
         let frame_address = read(register)?.wrapping_add(offset as u32);
@@ -70,7 +72,9 @@ impl FrameTable {
             if let Some(value) = caller.0.get_mut(usize::from(register.0)) {
                 *value = match *rule {
                     RegisterRule::SameValue => *value,
-                    RegisterRule::Offset(offset) => memory.peek(frame_address.wrapping_add(offset as u32)).and_then(known),
+                    RegisterRule::Offset(offset) => {
+                        memory.peek(frame_address.wrapping_add(offset as u32)).and_then(known)
+                    }
                     RegisterRule::Register(other) => read(other),
                     _ => None,
                 };

@@ -21,7 +21,10 @@ pub(super) enum Route {
     Control(u32),
     /// An entry of the operand cache that serves as RAM.
     CacheRam(usize),
-    Cached { physical: u32, is_copy_back: bool },
+    Cached {
+        physical: u32,
+        is_copy_back: bool,
+    },
     Uncached(u32),
 }
 
@@ -223,7 +226,8 @@ impl Machine {
         self.pipeline.freeze(Freeze::Data, latency::UNCACHED_READ);
         let value = self.memory.ram.get(physical).part(physical, size);
         if self.memory.newest(physical).part(physical, size).value != value.value {
-            let detail = format_args!("an uncached load read {physical:#010x}, whose newest data is still in the operand cache");
+            let detail =
+                format_args!("an uncached load read {physical:#010x}, whose newest data is still in the operand cache");
             self.broke(Rule::StaleCache, detail);
         }
         value

@@ -81,7 +81,8 @@ impl Machine {
                     self.write_back(entry);
                     self.memory.operands.invalidate(entry);
                     let line = &mut self.memory.operands.lines[entry];
-                    (line.physical, line.is_valid, line.is_dirty) = (physical, is_valid, is_valid && value & DIRTY != 0);
+                    (line.physical, line.is_valid, line.is_dirty) =
+                        (physical, is_valid, is_valid && value & DIRTY != 0);
                 }
             }
             _ => self.mmu.write_array(address, value),
@@ -128,7 +129,9 @@ impl Machine {
         memory.operands.configure(value);
         memory.code.configure(value);
         memory.forget_shortcuts();
-        if value & ccr::OCE != 0 && !memory.operands.was_invalidated || value & ccr::ICE != 0 && !memory.code.was_invalidated {
+        if value & ccr::OCE != 0 && !memory.operands.was_invalidated
+            || value & ccr::ICE != 0 && !memory.code.was_invalidated
+        {
             let detail = format_args!("CCR = {value:#06x} enabled a cache that may still hold the loader's lines");
             self.broke(Rule::CacheControl, detail);
         }

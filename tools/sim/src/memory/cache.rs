@@ -156,7 +156,8 @@ impl OperandCache {
 
     /// The entry with a copy of this memory, by whichever mirror it was loaded.
     pub(super) fn find(&self, physical: u32) -> Option<usize> {
-        let has_copy = |&entry: &usize| self.lines[entry].is_valid && is_same_line(self.lines[entry].physical, physical);
+        let has_copy =
+            |&entry: &usize| self.lines[entry].is_valid && is_same_line(self.lines[entry].physical, physical);
         self.indexing.candidates(physical).into_iter().find(has_copy)
     }
 
@@ -236,7 +237,8 @@ impl InstructionCache {
     }
 
     fn find(&self, physical: u32) -> Option<usize> {
-        let has_copy = |&entry: &usize| self.lines[entry].is_valid && is_same_line(self.lines[entry].physical, physical);
+        let has_copy =
+            |&entry: &usize| self.lines[entry].is_valid && is_same_line(self.lines[entry].physical, physical);
         self.indexing.candidates(physical).into_iter().find(has_copy)
     }
 

@@ -69,16 +69,21 @@ impl Machine {
         }
         let (physical, is_cacheable) = match address >> 29 {
             4 | 5 => (address & PHYSICAL, address >> 29 == 4),
-            _ if self.mmu.is_enabled() => self.translate(address, Direction::Read).map(|page| (page.physical, page.is_cacheable))?,
+            _ if self.mmu.is_enabled() => {
+                self.translate(address, Direction::Read).map(|page| (page.physical, page.is_cacheable))?
+            }
             _ => (address & PHYSICAL, true),
         };
-        if is_ram(physical) && (physical % RAM_SIZE >= BIOS_SIZE || self.memory.owns_loader_ram && address != LOADER_RETURN) {
+        if is_ram(physical)
+            && (physical % RAM_SIZE >= BIOS_SIZE || self.memory.owns_loader_ram && address != LOADER_RETURN)
+        {
             return Ok((physical, is_cacheable));
         }
         if address == LOADER_RETURN {
             self.exit(self.cpu.r[0].value as i32);
         } else {
-            let place = if is_ram(physical) { "which is the BIOS's: there is none here" } else { "which is not in RAM" };
+            let place =
+                if is_ram(physical) { "which is the BIOS's: there is none here" } else { "which is not in RAM" };
             self.insist(Rule::Unmodelled, format_args!("the program jumped to {address:#010x}, {place}"));
         }
         Err(Fault)

@@ -30,7 +30,8 @@ impl Machine {
         let OperandLine { stale, writer, ready, .. } = self.memory.operands.lines[entry];
         self.pipeline.freeze_until(Freeze::Data, ready);
         if stale >> (address % LINE / 4) & 1 != 0 {
-            let detail = format_args!("{address:#010x} was read from the operand cache, but {writer} has changed it in RAM");
+            let detail =
+                format_args!("{address:#010x} was read from the operand cache, but {writer} has changed it in RAM");
             self.broke(Rule::StaleCache, detail);
         } else if stale == 0 && self.allows_shortcut(address) {
             self.memory.operands.allow_reads(entry, address);
@@ -62,7 +63,9 @@ impl Machine {
         let OperandLine { stale, writer, ready, .. } = self.memory.operands.lines[entry];
         self.pipeline.freeze_until(Freeze::Data, ready);
         if stale != 0 {
-            let detail = format_args!("{address:#010x} was written, in a cached line that will overwrite what {writer} has put in RAM");
+            let detail = format_args!(
+                "{address:#010x} was written, in a cached line that will overwrite what {writer} has put in RAM"
+            );
             self.broke(Rule::StaleCache, detail);
         } else if self.allows_shortcut(address) && !is_loader_ram(physical) {
             self.memory.operands.allow_reads(entry, address);

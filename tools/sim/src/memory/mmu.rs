@@ -100,7 +100,8 @@ impl Mmu {
 
     /// `ldtlb`.
     pub(crate) fn load_entry(&mut self) {
-        self.entries[self.next_victim() as usize] = Entry { high: self.pteh & (PAGE_NUMBER | ASID), low: self.ptel & ptel::STORED };
+        self.entries[self.next_victim() as usize] =
+            Entry { high: self.pteh & (PAGE_NUMBER | ASID), low: self.ptel & ptel::STORED };
     }
 
     fn count_access(&mut self) {

@@ -147,7 +147,9 @@ impl Memory {
         self.code.suspect(physical);
         let Some(entry) = self.operands.find(physical) else { return };
         if self.operands.lines[entry].is_dirty {
-            let detail = format!("{writer} wrote to {physical:#010x}, in a line that is dirty in the operand cache and will overwrite it");
+            let detail = format!(
+                "{writer} wrote to {physical:#010x}, in a line that is dirty in the operand cache and will overwrite it"
+            );
             self.broken.push(Violation { rule: Rule::StaleCache, detail });
         }
         let (first, last) = (physical % LINE / 4, (physical + size - 1) % LINE / 4);

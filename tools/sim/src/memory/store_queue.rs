@@ -61,7 +61,9 @@ impl StoreQueues {
         for (queue, before) in self.queues.iter_mut().zip(&saved.0) {
             let was_overwritten = |before: Word, after: Word| before.undefined == 0 && before != after;
             let words = (0..8).map(|n| u16::from(was_overwritten(before.data[n], queue.data[n])) << n);
-            queue.foreign = before.foreign | words.sum::<u16>() | (u16::from(was_overwritten(before.qacr, queue.qacr)) * FOREIGN_QACR);
+            queue.foreign = before.foreign
+                | words.sum::<u16>()
+                | (u16::from(was_overwritten(before.qacr, queue.qacr)) * FOREIGN_QACR);
         }
     }
 }
@@ -96,7 +98,8 @@ impl Machine {
         };
         if queue.foreign != 0 {
             let part = if queue.foreign & FOREIGN_QACR != 0 { "QACR" } else { "data" };
-            let detail = format_args!("store queue {number} was sent after an interrupt handler had changed its {part}");
+            let detail =
+                format_args!("store queue {number} was sent after an interrupt handler had changed its {part}");
             self.broke(Rule::StoreQueue, detail);
         }
         if is_ram(destination) {
@@ -121,10 +124,13 @@ impl Machine {
             && last_address / LINE + 1 == address / LINE
             && last_destination >> 26 != destination >> 26
         {
-            let detail = format_args!("consecutive blocks went to {last_destination:#010x} and {destination:#010x}, because QACR0 and QACR1 differ");
+            let detail = format_args!(
+                "consecutive blocks went to {last_destination:#010x} and {destination:#010x}, because QACR0 and QACR1 differ"
+            );
             self.broke(Rule::StoreQueue, detail);
         } else if matches!(destination >> 26, 2 | 6 | 7) {
-            let detail = format_args!("QACR{number} sent a store queue to {destination:#010x}, where there is no memory");
+            let detail =
+                format_args!("QACR{number} sent a store queue to {destination:#010x}, where there is no memory");
             self.broke(Rule::StoreQueue, detail);
         }
     }

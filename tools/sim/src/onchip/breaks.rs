@@ -74,7 +74,8 @@ impl Breaks {
         let size = [0, 1, 2, 4, 8, 0, 0, 0][(cycle >> 4 & 4 | cycle & 3) as usize];
         let is_operand = access.kind & OPERAND != 0;
         let checks_data = is_operand && channel == 1 && self.registers[CONTROL] & MATCH_DATA != 0;
-        let data_difference = (access.data ^ self.registers[DATA]) & !self.registers[DATA_MASK] & low_bytes(access.size);
+        let data_difference =
+            (access.data ^ self.registers[DATA]) & !self.registers[DATA_MASK] & low_bytes(access.size);
         cycle & access.kind == access.kind
             && (address ^ access.address) & !ignored == 0
             && (mask & ANY_ASID != 0 || self.asids[channel] == access.asid)
@@ -88,7 +89,9 @@ impl Breaks {
             return false;
         }
         self.matches[channel] += 1;
-        if self.registers[CONTROL] & SEQUENTIAL != 0 && !std::mem::replace(&mut self.is_primed, channel == 0) | (channel == 0) {
+        if self.registers[CONTROL] & SEQUENTIAL != 0
+            && !std::mem::replace(&mut self.is_primed, channel == 0) | (channel == 0)
+        {
             self.registers[CONTROL] |= if channel == 0 { MATCHED[0] } else { 0 };
             return false;
         }
@@ -108,7 +111,9 @@ impl Machine {
         }
         let access = Access { address, size: 2, kind: INSTRUCTION | READ, data: 0, asid: self.mmu.pteh & 0xFF };
         let breaks = &mut self.onchip.breaks;
-        let is_after = [0, 1].map(|channel| breaks.breaks(channel, &access).then(|| breaks.registers[CONTROL] & BREAK_AFTER[channel] != 0));
+        let is_after = [0, 1].map(|channel| {
+            breaks.breaks(channel, &access).then(|| breaks.registers[CONTROL] & BREAK_AFTER[channel] != 0)
+        });
         if is_after.contains(&Some(false)) {
             return Err(self.raise(Exception::UserBreak));
         }

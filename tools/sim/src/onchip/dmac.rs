@@ -72,7 +72,11 @@ impl Dmac {
     }
 
     pub(super) fn read(&self, offset: u32) -> u32 {
-        if offset == DMAOR { self.operation } else { self.channels[offset as usize / 16].registers[offset as usize / 4 % 4] }
+        if offset == DMAOR {
+            self.operation
+        } else {
+            self.channels[offset as usize / 16].registers[offset as usize / 4 % 4]
+        }
     }
 
     pub(super) fn write(&mut self, offset: u32, value: u32, now: u64) -> Result<(), Refusal> {
@@ -102,7 +106,8 @@ impl Dmac {
                 let [source, destination, ..] = channel.registers;
                 if channel.unit().is_none_or(|unit| (source | destination) % unit != 0) {
                     self.operation |= AE;
-                    let detail = format!("channel {number} cannot move its units from {source:#010x} to {destination:#010x}");
+                    let detail =
+                        format!("channel {number} cannot move its units from {source:#010x} to {destination:#010x}");
                     return Err(Refusal(Rule::DmaSetup, detail));
                 }
                 channel.finish = Some(now + u64::from(channel.units()) * UNIT_CYCLES);

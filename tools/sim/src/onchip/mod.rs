@@ -138,7 +138,8 @@ impl OnChip {
     }
 
     fn port_a(&self) -> u32 {
-        let pins = if self.pctra & CABLE_OUTPUTS == 0 { u32::from(self.cable.sense()) << 8 } else { self.pdtra & 0x300 };
+        let pins =
+            if self.pctra & CABLE_OUTPUTS == 0 { u32::from(self.cable.sense()) << 8 } else { self.pdtra & 0x300 };
         self.pdtra & !0x300 | pins
     }
 }
@@ -157,7 +158,8 @@ impl Machine {
             return None;
         };
         if size != width {
-            let detail = format_args!("the {}-bit register at {address:#010x} was accessed as {} bits", 8 * width, 8 * size);
+            let detail =
+                format_args!("the {}-bit register at {address:#010x} was accessed as {} bits", 8 * width, 8 * size);
             self.broke(Rule::RegisterAccess, detail);
         }
         if address >= 0xFFC0_0000 {

@@ -158,7 +158,9 @@ impl Scif {
             MODE => self.mode,
             BIT_RATE => self.bit_rate,
             CONTROL => self.control,
-            TRANSMIT_DATA => return Err(Refusal(Rule::RegisterAccess, "SCFTDR2 was read, but can only be written".into())),
+            TRANSMIT_DATA => {
+                return Err(Refusal(Rule::RegisterAccess, "SCFTDR2 was read, but can only be written".into()));
+            }
             STATUS => self.status,
             RECEIVE_DATA => {
                 let byte = self.receive.pop_front();

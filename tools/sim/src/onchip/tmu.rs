@@ -66,7 +66,10 @@ pub(super) struct Tmu {
 
 impl Tmu {
     pub(super) fn new() -> Tmu {
-        Tmu { channels: [Channel { reload: !0, count: !0, since: 0, control: 0, is_running: false }; 3], output_control: 0 }
+        Tmu {
+            channels: [Channel { reload: !0, count: !0, since: 0, control: 0, is_running: false }; 3],
+            output_control: 0,
+        }
     }
 
     pub(super) fn advance(&mut self, now: u64) {
