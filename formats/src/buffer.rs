@@ -32,10 +32,7 @@ impl Buffer {
 impl From<&[u8]> for Buffer {
     fn from(bytes: &[u8]) -> Self {
         let lines = alloc::vec![Line::zeroed(); bytes.len().div_ceil(LINE)];
-        let mut buffer = Self {
-            lines,
-            len: bytes.len(),
-        };
+        let mut buffer = Self { lines, len: bytes.len() };
         buffer.copy_from_slice(bytes);
         buffer
     }

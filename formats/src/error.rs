@@ -21,18 +21,16 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::WrongFormat(expected) => write!(
-                f,
-                "not a {expected} file; put the source in assets/ to have it converted"
-            ),
-            Self::UnknownVersion(version) => write!(
-                f,
-                "format version {version} is unknown here; use the same release of cargo-dc and dc-formats"
-            ),
+            Self::WrongFormat(expected) => {
+                write!(f, "not a {expected} file; put the source in assets/ to have it converted")
+            }
+            Self::UnknownVersion(version) => {
+                write!(f, "format version {version} is unknown here; use the same release of cargo-dc and dc-formats")
+            }
             Self::Truncated => f.write_str("the file is cut short; convert it again"),
-            Self::Misaligned => f.write_str(
-                "the bytes are not aligned in memory; read the file into a dc_formats::Buffer",
-            ),
+            Self::Misaligned => {
+                f.write_str("the bytes are not aligned in memory; read the file into a dc_formats::Buffer")
+            }
             Self::Invalid(rule) => write!(f, "invalid data: {rule}"),
         }
     }
@@ -41,9 +39,5 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Error::Invalid(rule))
-    }
+    if holds { Ok(()) } else { Err(Error::Invalid(rule)) }
 }

@@ -14,11 +14,7 @@ pub(crate) struct Signature {
 
 impl Signature {
     pub(crate) const fn new(magic: [u8; 4], version: u16) -> Self {
-        Self {
-            magic,
-            version,
-            reserved: 0,
-        }
+        Self { magic, version, reserved: 0 }
     }
 
     /// Reads the header of a file that must start with this signature.

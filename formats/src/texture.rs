@@ -43,9 +43,7 @@ pub enum PixelFormat {
 
 impl PixelFormat {
     fn from_code(code: u8) -> Option<Self> {
-        [Self::Argb1555, Self::Rgb565, Self::Argb4444]
-            .into_iter()
-            .find(|&format| format as u8 == code)
+        [Self::Argb1555, Self::Rgb565, Self::Argb4444].into_iter().find(|&format| format as u8 == code)
     }
 
     /// The texel nearest to a red, green, blue and alpha.
@@ -53,13 +51,9 @@ impl PixelFormat {
         let [r, g, b, a] = rgba;
         let scale = |value: u8, max: u16| (u16::from(value) * max + 127) / 255;
         match self {
-            Self::Argb1555 => {
-                scale(a, 1) << 15 | scale(r, 31) << 10 | scale(g, 31) << 5 | scale(b, 31)
-            }
+            Self::Argb1555 => scale(a, 1) << 15 | scale(r, 31) << 10 | scale(g, 31) << 5 | scale(b, 31),
             Self::Rgb565 => scale(r, 31) << 11 | scale(g, 63) << 5 | scale(b, 31),
-            Self::Argb4444 => {
-                scale(a, 15) << 12 | scale(r, 15) << 8 | scale(g, 15) << 4 | scale(b, 15)
-            }
+            Self::Argb4444 => scale(a, 15) << 12 | scale(r, 15) << 8 | scale(g, 15) << 4 | scale(b, 15),
         }
     }
 }
@@ -77,41 +71,19 @@ impl<'a> Image<'a> {
     /// Describes little-endian texels that are in the order of [`twiddled_index`].
     ///
     /// Each side must be a power of two from [`MIN_SIDE`] to [`MAX_SIDE`], and `data` must be just the right length.
-    pub fn new(
-        format: PixelFormat,
-        width: u32,
-        height: u32,
-        data: &'a [u8],
-    ) -> Result<Self, Error> {
+    pub fn new(format: PixelFormat, width: u32, height: u32, data: &'a [u8]) -> Result<Self, Error> {
         let legal = |side: u32| side.is_power_of_two() && (MIN_SIDE..=MAX_SIDE).contains(&side);
-        require(
-            legal(width) && legal(height),
-            "a texture's sides must be powers of two from 8 to 1024",
-        )?;
-        require(
-            data.len() == (width * height * 2) as usize,
-            "a texture must have two bytes for each texel",
-        )?;
-        Ok(Self {
-            format,
-            size: [width as u16, height as u16],
-            source_size: [width, height],
-            data,
-        })
+        require(legal(width) && legal(height), "a texture's sides must be powers of two from 8 to 1024")?;
+        require(data.len() == (width * height * 2) as usize, "a texture must have two bytes for each texel")?;
+        Ok(Self { format, size: [width as u16, height as u16], source_size: [width, height], data })
     }
 
     /// Checks a `.dctex` file, which may have any alignment.
     pub fn parse(file: &'a [u8]) -> Result<Self, Error> {
         let header: Header = SIGNATURE.read_header(EXTENSION, file)?;
-        let format =
-            PixelFormat::from_code(header.format).ok_or(Error::Invalid("unknown pixel format"))?;
-        require(
-            header.arrangement == TWIDDLED,
-            "unknown arrangement of texels",
-        )?;
-        let data = file[size_of::<Header>()..]
-            .get(..header.data_len as usize)
-            .ok_or(Error::Truncated)?;
+        let format = PixelFormat::from_code(header.format).ok_or(Error::Invalid("unknown pixel format"))?;
+        require(header.arrangement == TWIDDLED, "unknown arrangement of texels")?;
+        let data = file[size_of::<Header>()..].get(..header.data_len as usize).ok_or(Error::Truncated)?;
         let [width, height] = header.size.map(u32::from);
         Ok(Self::new(format, width, height, data)?.with_source_size(header.source_size))
     }
@@ -119,10 +91,7 @@ impl<'a> Image<'a> {
     /// Records the width and height of the picture that was stretched to make this one.
     #[must_use]
     pub fn with_source_size(self, source_size: [u32; 2]) -> Self {
-        Self {
-            source_size,
-            ..self
-        }
+        Self { source_size, ..self }
     }
 
     /// Writes a `.dctex` file.
@@ -176,12 +145,7 @@ pub fn twiddled_index(x: u32, y: u32, width: u32, height: u32) -> usize {
 
 /// Moves bit n to bit 2n.
 fn spread_bits(value: u32) -> u32 {
-    [
-        (8, 0x00FF_00FF),
-        (4, 0x0F0F_0F0F),
-        (2, 0x3333_3333),
-        (1, 0x5555_5555),
-    ]
-    .into_iter()
-    .fold(value, |bits, (shift, mask)| (bits | bits << shift) & mask)
+    [(8, 0x00FF_00FF), (4, 0x0F0F_0F0F), (2, 0x3333_3333), (1, 0x5555_5555)]
+        .into_iter()
+        .fold(value, |bits, (shift, mask)| (bits | bits << shift) & mask)
 }

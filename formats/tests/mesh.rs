@@ -60,10 +60,7 @@ fn reads_version_1() {
 #[test]
 fn says_what_is_wrong_with_a_file() {
     let mut file = version_1();
-    assert_eq!(
-        Mesh::parse(b"v 0 0 0").unwrap_err(),
-        Error::WrongFormat("dcmesh")
-    );
+    assert_eq!(Mesh::parse(b"v 0 0 0").unwrap_err(), Error::WrongFormat("dcmesh"));
     for len in 4..file.len() {
         assert_eq!(Mesh::parse(&file[..len]).unwrap_err(), Error::Truncated);
     }
@@ -100,23 +97,12 @@ fn a_damaged_file_is_refused_or_safe_to_draw() {
         accepted += 1;
         for part in mesh.parts() {
             assert!(mesh.materials().nth(part.material()).is_some());
-            let Vertices::Float(vertices) = part.vertices() else {
-                unreachable!()
-            };
+            let Vertices::Float(vertices) = part.vertices() else { unreachable!() };
             for &index in part.strips().flatten() {
                 let vertex = vertices[usize::from(index)];
-                assert!(
-                    vertex
-                        .position
-                        .iter()
-                        .chain(&vertex.uv)
-                        .all(|value| value.is_finite())
-                );
+                assert!(vertex.position.iter().chain(&vertex.uv).all(|value| value.is_finite()));
             }
         }
     }
-    assert!(
-        (1000..49_000).contains(&accepted),
-        "{accepted} files were accepted"
-    );
+    assert!((1000..49_000).contains(&accepted), "{accepted} files were accepted");
 }

@@ -1,50 +1,102 @@
 //! The `cargo dc` command.
 
-use anyhow::{Context, Result, bail};
-use dc_build::{LinkOptions, Sysroot, Toolchain};
-use std::path::Path;
+mod commands;
+mod settings;
+mod status;
+mod workspace;
+
+use clap::{Parser, Subcommand};
+use commands::{build, burn, check, disc, doctor, licence, new, rules, run, test};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-fn main() -> Result<ExitCode> {
+/// Builds and runs Dreamcast games written in Rust
+#[derive(Parser)]
+#[command(
+    name = "cargo-dc",
+    bin_name = "cargo dc",
+    version,
+    after_help = "To begin:\n  cargo dc new my-game\n  cd my-game\n  cargo dc run"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Create a package
+    New(new::Arguments),
+    /// Compile a package into target/dreamcast/NAME.elf and NAME.cdi
+    Build(build::Arguments),
+    /// Build and run a package, or run an ELF or CDI file
+    Run(run::Arguments),
+    /// Run a package's tests on the console
+    Test(test::Arguments),
+    /// Run a package's benchmarks on the console, and report their cycles
+    Bench(test::BenchArguments),
+    /// Run `cargo check` for the console
+    Check(check::Arguments),
+    /// Run `cargo clippy` for the console
+    Clippy(check::Arguments),
+    /// Say what is installed, and what each missing thing is needed for
+    Doctor,
+    /// List the hardware rules that the simulator enforces
+    Rules,
+    /// Make a bootable CDI image from any toolchain's ELF
+    Disc(disc::Arguments),
+    /// Keep the licence block that a real console needs, from a file of yours
+    #[command(alias = "license")]
+    Licence(licence::Arguments),
+    /// Write a CDI image to a CD-R
+    Burn(burn::Arguments),
+}
+
+/// The command line, as the parser needs it.
+fn words() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    // Cargo passes the subcommand's own name first.
+    if words.get(1).is_some_and(|word| word == "dc") {
+        words.remove(1);
+    }
+    // `cargo test` needs this before the harness's options, and fingers remember it.
+    if words.get(1).is_some_and(|word| word == "test" || word == "bench") {
+        words.retain(|word| word != "--");
+    }
+    words
+}
+
+fn main() -> ExitCode {
     if let Some(code) = dc_build::run_as_rustc_wrapper() {
-        return Ok(code);
+        return code;
     }
-    let progress = |verb: &str, rest: &str| eprintln!("{verb:>12} {rest}");
-    let mut arguments = std::env::args().skip(1).skip_while(|first| first == "dc");
-    let subcommand = arguments.next().unwrap_or_default();
-    if !["build", "check", "clippy"].contains(&subcommand.as_str()) {
-        bail!("usage: cargo dc build|check|clippy [CARGO OPTIONS]");
+    let success = |()| ExitCode::SUCCESS;
+    let result = match Arguments::parse_from(words()).command {
+        Command::New(arguments) => new::execute(&arguments).map(success),
+        Command::Build(arguments) => build::execute(&arguments).map(success),
+        Command::Run(arguments) => run::execute(&arguments),
+        Command::Check(_) => check::execute("check"),
+        Command::Clippy(_) => check::execute("clippy"),
+        Command::Rules => rules::execute().map(success),
+        Command::Test(arguments) => test::test(&arguments),
+        Command::Bench(arguments) => test::bench(&arguments),
+        Command::Doctor => doctor::execute(),
+        Command::Disc(arguments) => disc::execute(&arguments).map(success),
+        Command::Licence(arguments) => licence::execute(&arguments).map(success),
+        Command::Burn(arguments) => burn::execute(&arguments).map(success),
+    };
+    result.unwrap_or_else(|error| {
+        status::error(&format!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_options_clash() {
+        super::Arguments::command().debug_assert();
     }
-    let arguments: Vec<String> = arguments.filter(|argument| argument != "--no-disc").collect();
-    let sysroot = Sysroot::obtain(&Toolchain::find()?, &progress)?;
-    let mut cargo = sysroot.cargo(&subcommand)?;
-    cargo.args(&arguments);
-    if subcommand != "build" {
-        return Ok(ExitCode::from(u8::from(!cargo.status()?.success())));
-    }
-    if !arguments.iter().any(|argument| argument.starts_with("--profile") || argument == "--release") {
-        cargo.arg("--release");
-    }
-    for program in dc_build::compile(cargo)? {
-        let metadata = Toolchain::cargo()
-            .args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"])
-            .arg(&program.manifest)
-            .output()?;
-        let metadata: serde_json::Value = serde_json::from_slice(&metadata.stdout)?;
-        let mut options = LinkOptions::default();
-        for package in metadata["packages"].as_array().into_iter().flatten() {
-            if package["manifest_path"].as_str().map(Path::new) == Some(&program.manifest) {
-                let script = package["metadata"]["dreamcast"]["linker-script"].as_str();
-                options.linker_script = script.map(|script| program.manifest.with_file_name(script));
-            }
-        }
-        let elf = dc_build::link(&program, &sysroot, &options, &progress)?;
-        let target = program.ir.ancestors().find(|folder| folder.ends_with(dc_build::TARGET));
-        let folder = target.context("cargo's output is outside its target folder")?.with_file_name("dreamcast");
-        std::fs::create_dir_all(&folder)?;
-        let output = folder.join(format!("{}.elf", program.name));
-        dc_build::write_atomically(&output, &std::fs::read(elf)?)?;
-        progress("Wrote", &output.display().to_string());
-    }
-    Ok(ExitCode::SUCCESS)
 }

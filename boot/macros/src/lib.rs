@@ -26,10 +26,7 @@ pub fn bench(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Gives `::dc_boot::HELPER! { NAME (OPTIONS) [ATTRIBUTES] FUNCTION }`.
 fn expand(helper: &str, options: TokenStream, item: TokenStream) -> TokenStream {
     let tokens: Vec<TokenTree> = item.into_iter().collect();
-    let attribute_tokens = 2 * tokens
-        .chunks(2)
-        .take_while(|pair| is_attribute(pair))
-        .count();
+    let attribute_tokens = 2 * tokens.chunks(2).take_while(|pair| is_attribute(pair)).count();
     let (attributes, function) = tokens.split_at(attribute_tokens);
     let Some(name) = function_name(function) else {
         let message = TokenTree::from(Literal::string("this attribute belongs on a function"));
@@ -40,10 +37,7 @@ fn expand(helper: &str, options: TokenStream, item: TokenStream) -> TokenStream 
         Group::new(Delimiter::Parenthesis, options).into(),
         Group::new(Delimiter::Bracket, attributes.iter().cloned().collect()).into(),
     ];
-    invoke(
-        &format!("::dc_boot::{helper}"),
-        header.into_iter().chain(function.iter().cloned()).collect(),
-    )
+    invoke(&format!("::dc_boot::{helper}"), header.into_iter().chain(function.iter().cloned()).collect())
 }
 
 fn is_attribute(pair: &[TokenTree]) -> bool {
@@ -52,9 +46,7 @@ fn is_attribute(pair: &[TokenTree]) -> bool {
 
 fn function_name(function: &[TokenTree]) -> Option<&Ident> {
     function.windows(2).find_map(|pair| match pair {
-        [TokenTree::Ident(keyword), TokenTree::Ident(name)] if keyword.to_string() == "fn" => {
-            Some(name)
-        }
+        [TokenTree::Ident(keyword), TokenTree::Ident(name)] if keyword.to_string() == "fn" => Some(name),
         _ => None,
     })
 }
@@ -62,10 +54,7 @@ fn function_name(function: &[TokenTree]) -> Option<&Ident> {
 fn invoke(path: &str, arguments: TokenStream) -> TokenStream {
     let mut call = TokenStream::new();
     for segment in path.split("::").skip(1) {
-        call.extend([
-            Punct::new(':', Spacing::Joint),
-            Punct::new(':', Spacing::Alone),
-        ]);
+        call.extend([Punct::new(':', Spacing::Joint), Punct::new(':', Spacing::Alone)]);
         call.extend([Ident::new(segment, Span::call_site())]);
     }
     call.extend([Punct::new('!', Spacing::Alone)]);

@@ -22,14 +22,9 @@ pub(super) struct Span {
 impl Span {
     pub fn slice<T: Pod>(self, file: &[u8]) -> Result<&[T], Error> {
         let start = self.offset as usize;
-        require(
-            start.is_multiple_of(align_of::<T>()),
-            "an array is misaligned within the file",
-        )?;
+        require(start.is_multiple_of(align_of::<T>()), "an array is misaligned within the file")?;
         let len = (self.count as usize).checked_mul(size_of::<T>());
-        let bytes = len
-            .and_then(|len| file.get(start..)?.get(..len))
-            .ok_or(Error::Truncated)?;
+        let bytes = len.and_then(|len| file.get(start..)?.get(..len)).ok_or(Error::Truncated)?;
         bytemuck::try_cast_slice(bytes).map_err(|_| Error::Misaligned)
     }
 

@@ -39,13 +39,7 @@ impl Vertex {
     /// Makes a vertex from a normal of length one.
     pub fn new(position: [f32; 3], normal: [f32; 3], uv: [f32; 2], color: u32) -> Self {
         let normal = normal.map(|n| (n * Self::NORMAL_SCALE + 0.5f32.copysign(n)) as i16);
-        Self {
-            position,
-            uv,
-            color,
-            normal,
-            reserved: 0,
-        }
+        Self { position, uv, color, normal, reserved: 0 }
     }
 }
 
@@ -74,10 +68,7 @@ impl Bounds {
     }
 
     fn is_finite(&self) -> bool {
-        self.min
-            .iter()
-            .chain(&self.max)
-            .all(|value| value.is_finite())
+        self.min.iter().chain(&self.max).all(|value| value.is_finite())
     }
 
     fn contains(&self, point: [f32; 3]) -> bool {
@@ -86,16 +77,10 @@ impl Bounds {
 
     fn around(mut points: impl Iterator<Item = [f32; 3]>) -> Self {
         let first = points.next().unwrap_or_default();
-        points.fold(
-            Self {
-                min: first,
-                max: first,
-            },
-            |bounds, point| Self {
-                min: core::array::from_fn(|axis| bounds.min[axis].min(point[axis])),
-                max: core::array::from_fn(|axis| bounds.max[axis].max(point[axis])),
-            },
-        )
+        points.fold(Self { min: first, max: first }, |bounds, point| Self {
+            min: core::array::from_fn(|axis| bounds.min[axis].min(point[axis])),
+            max: core::array::from_fn(|axis| bounds.max[axis].max(point[axis])),
+        })
     }
 }
 
@@ -114,10 +99,6 @@ pub struct Material<'a> {
 impl<'a> Material<'a> {
     /// Makes a material from its fields.
     pub const fn new(name: &'a str, color: u32, texture: Option<&'a str>) -> Self {
-        Self {
-            name,
-            color,
-            texture,
-        }
+        Self { name, color, texture }
     }
 }

@@ -43,20 +43,10 @@ impl<'a> Mesh<'a> {
         }
         for record in mesh.parts {
             let part = Part::read(file, record)?;
-            claim(
-                size_of_val(part.vertices)
-                    + size_of_val(part.indices)
-                    + size_of_val(part.strip_lengths),
-            )?;
-            require(
-                part.material() < mesh.materials.len(),
-                "a part's material does not exist",
-            )?;
+            claim(size_of_val(part.vertices) + size_of_val(part.indices) + size_of_val(part.strip_lengths))?;
+            require(part.material() < mesh.materials.len(), "a part's material does not exist")?;
             let Bounds { min, max } = record.bounds;
-            require(
-                mesh.bounds.contains(min) && mesh.bounds.contains(max),
-                "a part is outside the mesh's bounds",
-            )?;
+            require(mesh.bounds.contains(min) && mesh.bounds.contains(max), "a part is outside the mesh's bounds")?;
             part.check()?;
         }
         Ok(mesh)
@@ -70,34 +60,24 @@ impl<'a> Mesh<'a> {
     /// The materials, in the order that [`Part::material`] counts them.
     pub fn materials(&self) -> impl ExactSizeIterator<Item = Material<'a>> + use<'a> {
         let file = self.file;
-        self.materials
-            .iter()
-            .map(move |record| read_material(file, record).expect(CHECKED))
+        self.materials.iter().map(move |record| read_material(file, record).expect(CHECKED))
     }
 
     /// The parts.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'a>> + use<'a> {
         let file = self.file;
-        self.parts
-            .iter()
-            .map(move |record| Part::read(file, record).expect(CHECKED))
+        self.parts.iter().map(move |record| Part::read(file, record).expect(CHECKED))
     }
 
     /// How many triangles all the parts draw.
     pub fn triangle_count(&self) -> usize {
-        self.parts()
-            .map(|part| part.indices.len() - 2 * part.strip_lengths.len())
-            .sum()
+        self.parts().map(|part| part.indices.len() - 2 * part.strip_lengths.len()).sum()
     }
 }
 
 fn read_material<'a>(file: &'a [u8], record: &MaterialRecord) -> Result<Material<'a>, Error> {
     let texture = Some(record.texture.text(file)?).filter(|path| !path.is_empty());
-    Ok(Material::new(
-        record.name.text(file)?,
-        record.color,
-        texture,
-    ))
+    Ok(Material::new(record.name.text(file)?, record.color, texture))
 }
 
 /// Strips that share a material and an array of vertices.
@@ -111,10 +91,7 @@ pub struct Part<'a> {
 
 impl<'a> Part<'a> {
     fn read(file: &'a [u8], record: &'a PartRecord) -> Result<Self, Error> {
-        require(
-            record.vertex_layout == FLOAT_VERTICES,
-            "unknown vertex layout",
-        )?;
+        require(record.vertex_layout == FLOAT_VERTICES, "unknown vertex layout")?;
         Ok(Self {
             record,
             vertices: record.vertices.slice(file)?,
@@ -125,28 +102,14 @@ impl<'a> Part<'a> {
 
     fn check(&self) -> Result<(), Error> {
         for vertex in self.vertices {
-            require(
-                self.record.bounds.contains(vertex.position),
-                "a vertex is outside its part's bounds",
-            )?;
-            require(
-                vertex.uv.iter().all(|value| value.is_finite()),
-                "a texture coordinate is not finite",
-            )?;
+            require(self.record.bounds.contains(vertex.position), "a vertex is outside its part's bounds")?;
+            require(vertex.uv.iter().all(|value| value.is_finite()), "a texture coordinate is not finite")?;
         }
-        require(
-            self.strip_lengths.iter().all(|&len| len >= 3),
-            "a strip has fewer than three vertices",
-        )?;
+        require(self.strip_lengths.iter().all(|&len| len >= 3), "a strip has fewer than three vertices")?;
         let total: u64 = self.strip_lengths.iter().copied().map(u64::from).sum();
+        require(total == self.indices.len() as u64, "the strips' lengths do not add up to the number of indices")?;
         require(
-            total == self.indices.len() as u64,
-            "the strips' lengths do not add up to the number of indices",
-        )?;
-        require(
-            self.indices
-                .iter()
-                .all(|&index| usize::from(index) < self.vertices.len()),
+            self.indices.iter().all(|&index| usize::from(index) < self.vertices.len()),
             "a strip names a vertex that does not exist",
         )
     }

@@ -31,27 +31,14 @@ pub struct Builder {
 impl Builder {
     /// Starts an empty mesh.
     pub fn new() -> Self {
-        Self {
-            file: vec![0; size_of::<Header>()],
-            materials: Vec::new(),
-            parts: Vec::new(),
-        }
+        Self { file: vec![0; size_of::<Header>()], materials: Vec::new(), parts: Vec::new() }
     }
 
     /// Adds a material, and returns its number for [`Builder::add_part`].
     pub fn add_material(&mut self, material: Material<'_>) -> usize {
         let name = append(&mut self.file, material.name.as_bytes(), 1);
-        let texture = append(
-            &mut self.file,
-            material.texture.unwrap_or_default().as_bytes(),
-            1,
-        );
-        self.materials.push(MaterialRecord {
-            name,
-            texture,
-            color: material.color,
-            ..Zeroable::zeroed()
-        });
+        let texture = append(&mut self.file, material.texture.unwrap_or_default().as_bytes(), 1);
+        self.materials.push(MaterialRecord { name, texture, color: material.color, ..Zeroable::zeroed() });
         self.materials.len() - 1
     }
 
@@ -63,18 +50,9 @@ impl Builder {
         strips: &[impl AsRef<[u16]>],
     ) -> Result<(), Error> {
         let strips = strips.iter().map(AsRef::as_ref);
-        require(
-            material < self.materials.len(),
-            "a part's material does not exist",
-        )?;
-        require(
-            vertices.len() <= MAX_PART_VERTICES,
-            "a part has more than 65,535 vertices",
-        )?;
-        require(
-            strips.clone().all(|strip| strip.len() <= MAX_PART_VERTICES),
-            "a strip has more than 65,535 vertices",
-        )?;
+        require(material < self.materials.len(), "a part's material does not exist")?;
+        require(vertices.len() <= MAX_PART_VERTICES, "a part has more than 65,535 vertices")?;
+        require(strips.clone().all(|strip| strip.len() <= MAX_PART_VERTICES), "a strip has more than 65,535 vertices")?;
         let lengths: Vec<u16> = strips.clone().map(|strip| strip.len() as u16).collect();
         let indices: Vec<u16> = strips.flatten().copied().collect();
         let has_uvs = vertices.iter().any(|vertex| vertex.uv != [0.0; 2]);
@@ -95,19 +73,12 @@ impl Builder {
     pub fn finish(mut self) -> Result<Buffer, Error> {
         let header = Header {
             signature: SIGNATURE,
-            bounds: Bounds::around(
-                self.parts
-                    .iter()
-                    .flat_map(|part| [part.bounds.min, part.bounds.max]),
-            ),
+            bounds: Bounds::around(self.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max])),
             materials: append(&mut self.file, &self.materials, LINE),
             parts: append(&mut self.file, &self.parts, LINE),
             ..Zeroable::zeroed()
         };
-        require(
-            u32::try_from(self.file.len()).is_ok(),
-            "a mesh must be smaller than 4 GiB",
-        )?;
+        require(u32::try_from(self.file.len()).is_ok(), "a mesh must be smaller than 4 GiB")?;
         self.file[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
         let file = Buffer::from(&self.file[..]);
         Mesh::parse(&file)?;
@@ -123,10 +94,7 @@ impl Default for Builder {
 
 fn append<T: Pod>(file: &mut Vec<u8>, items: &[T], alignment: usize) -> Span {
     file.resize(file.len().next_multiple_of(alignment), 0);
-    let span = Span {
-        offset: file.len() as u32,
-        count: items.len() as u32,
-    };
+    let span = Span { offset: file.len() as u32, count: items.len() as u32 };
     file.extend_from_slice(bytemuck::cast_slice(items));
     span
 }

@@ -13,18 +13,11 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(path: &Path, message: impl fmt::Display) -> Self {
-        Self {
-            path: path.to_owned(),
-            line: None,
-            message: message.to_string(),
-        }
+        Self { path: path.to_owned(), line: None, message: message.to_string() }
     }
 
     pub(crate) fn at_line(path: &Path, line: usize, message: impl fmt::Display) -> Self {
-        Self {
-            line: Some(line),
-            ..Self::new(path, message)
-        }
+        Self { line: Some(line), ..Self::new(path, message) }
     }
 
     /// For `map_err`: `action` completes "cannot".

@@ -53,9 +53,8 @@ impl Source {
     pub fn read(&self) -> Result<Vec<u8>, Error> {
         let unreadable = Error::io(&self.path, "read it");
         if fs::metadata(&self.path).map_err(&unreadable)?.len() > MAX_CONVERTED_MIB << 20 {
-            let message = format!(
-                "larger than the limit of {MAX_CONVERTED_MIB} MiB; the console has 16, so simplify it"
-            );
+            let message =
+                format!("larger than the limit of {MAX_CONVERTED_MIB} MiB; the console has 16, so simplify it");
             return Err(Error::new(&self.path, message));
         }
         fs::read(&self.path).map_err(unreadable)
@@ -77,30 +76,19 @@ impl Sources {
         Ok(sources)
     }
 
-    fn add_folder(
-        &mut self,
-        folder: &Path,
-        prefix: &str,
-        ancestors: &mut Vec<PathBuf>,
-    ) -> Result<(), Error> {
+    fn add_folder(&mut self, folder: &Path, prefix: &str, ancestors: &mut Vec<PathBuf>) -> Result<(), Error> {
         let unreadable = Error::io(folder, "list the folder");
         let real = folder.canonicalize().map_err(&unreadable)?;
         if ancestors.contains(&real) {
-            return Err(Error::new(
-                folder,
-                "this link leads to a folder that contains it; remove the link",
-            ));
+            return Err(Error::new(folder, "this link leads to a folder that contains it; remove the link"));
         }
         ancestors.push(real);
-        let mut entries = fs::read_dir(folder)
-            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-            .map_err(unreadable)?;
+        let mut entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unreadable)?;
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
             let path = entry.path();
             let file_name = entry.file_name().into_string();
-            let file_name = file_name
-                .map_err(|_| Error::new(&path, "the name is not valid Unicode; rename it"))?;
+            let file_name = file_name.map_err(|_| Error::new(&path, "the name is not valid Unicode; rename it"))?;
             let lower_case = file_name.to_lowercase();
             if lower_case.starts_with('.') || matches!(&*lower_case, "thumbs.db" | "desktop.ini") {
                 continue;
@@ -110,16 +98,10 @@ impl Sources {
             if metadata.is_dir() {
                 self.add_folder(&path, &format!("{name}/"), ancestors)?;
             } else if metadata.is_file() {
-                self.by_file_name
-                    .entry(lower_case)
-                    .or_default()
-                    .push(self.files.len());
+                self.by_file_name.entry(lower_case).or_default().push(self.files.len());
                 self.files.push(Source::new(path, name));
             } else {
-                return Err(Error::new(
-                    &path,
-                    "neither a file nor a folder; move it out of the assets",
-                ));
+                return Err(Error::new(&path, "neither a file nor a folder; move it out of the assets"));
             }
         }
         ancestors.pop();
@@ -135,24 +117,16 @@ impl Sources {
     /// Exporters often write paths that were true only on the artist's machine, so a file of the same name will do:
     /// one beside `from`, or else the only one in the assets.
     pub fn resolve(&self, from: &Source, reference: &str) -> Option<&Source> {
-        let reference = reference
-            .trim_matches('"')
-            .replace('\\', "/")
-            .to_lowercase();
+        let reference = reference.trim_matches('"').replace('\\', "/").to_lowercase();
         let file_name = reference.rsplit('/').next()?;
         let candidates = self.by_file_name.get(file_name)?;
         let from = from.name.to_lowercase();
         let at = |relative: &str| {
             let wanted = beside(&from, relative)?;
-            candidates
-                .iter()
-                .find(|&&index| self.files[index].name.to_lowercase() == wanted)
+            candidates.iter().find(|&&index| self.files[index].name.to_lowercase() == wanted)
         };
         let only = candidates.first().filter(|_| candidates.len() == 1);
-        at(&reference)
-            .or_else(|| at(file_name))
-            .or(only)
-            .map(|&index| &self.files[index])
+        at(&reference).or_else(|| at(file_name)).or(only).map(|&index| &self.files[index])
     }
 }
 

@@ -36,18 +36,8 @@ pub struct EncodeError {
 
 impl fmt::Display for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            op,
-            operand,
-            value,
-            range: (lowest, highest),
-            step,
-        } = self;
-        write!(
-            f,
-            "the {operand} of `{}` is {value}, but must be ",
-            op.row().syntax
-        )?;
+        let Self { op, operand, value, range: (lowest, highest), step } = self;
+        write!(f, "the {operand} of `{}` is {value}, but must be ", op.row().syntax)?;
         if *step > 1 {
             write!(f, "a multiple of {step} ")?;
         }
@@ -77,12 +67,7 @@ pub fn decode(opcode: u16) -> Option<Inst> {
     });
     let op = OPS[usize::from(opcode)]?;
     let row = op.row();
-    Some(Inst {
-        op,
-        n: row.n.extract(opcode) as u8,
-        m: row.m.extract(opcode) as u8,
-        imm: row.imm.extract(opcode),
-    })
+    Some(Inst { op, n: row.n.extract(opcode) as u8, m: row.m.extract(opcode) as u8, imm: row.imm.extract(opcode) })
 }
 
 impl Inst {
@@ -103,11 +88,7 @@ impl Inst {
                 step: field.scale,
             })
         };
-        let imm = if row.syntax.contains('#') {
-            "immediate"
-        } else {
-            "displacement"
-        };
+        let imm = if row.syntax.contains('#') { "immediate" } else { "displacement" };
         Ok(row.base
             | insert(row.n, "register n", self.n.into())?
             | insert(row.m, "register m", self.m.into())?
@@ -116,9 +97,7 @@ impl Inst {
 
     /// Where a PC-relative instruction at `address` branches to or loads from.
     pub fn target(self, address: u32) -> Option<u32> {
-        self.op
-            .is_pc_relative()
-            .then(|| self.op.origin(address).wrapping_add_signed(self.imm))
+        self.op.is_pc_relative().then(|| self.op.origin(address).wrapping_add_signed(self.imm))
     }
 
     /// The state that it reads, as a set of [`resources`](crate::resources).
@@ -142,16 +121,9 @@ impl Inst {
         let wide = paired || mode.pr && row.has(flags::BY_PR);
         let floats = |number: u8, field: Field| {
             let count = if wide { 2 } else { field.scale };
-            if paired && number & 1 != 0 {
-                BACK_BANK
-            } else {
-                float(number & !(count - 1)) * ((1 << count) - 1)
-            }
+            if paired && number & 1 != 0 { BACK_BANK } else { float(number & !(count - 1)) * ((1 << count) - 1) }
         };
-        fixed
-            | when(FN, floats(self.n, row.n))
-            | when(FM, floats(self.m, row.m))
-            | when(FN_LAST, float(self.n | 3))
+        fixed | when(FN, floats(self.n, row.n)) | when(FM, floats(self.m, row.m)) | when(FN_LAST, float(self.n | 3))
     }
 }
 

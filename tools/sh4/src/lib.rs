@@ -47,8 +47,7 @@ mod table;
 mod timing;
 
 pub use asm::{
-    Binding, Error, Object, Relocation, RelocationKind, Section, Symbol, assemble, assemble_at,
-    parse_instruction,
+    Binding, Error, Object, Relocation, RelocationKind, Section, Symbol, assemble, assemble_at, parse_instruction,
 };
 pub use inst::{EncodeError, Inst, decode};
 pub use op::{Access, Mode};

@@ -17,20 +17,11 @@ pub struct Mode {
 
 impl Mode {
     /// Single precision and single moves: the resting mode.
-    pub const SINGLE: Mode = Mode {
-        pr: false,
-        sz: false,
-    };
+    pub const SINGLE: Mode = Mode { pr: false, sz: false };
     /// Double precision.
-    pub const DOUBLE: Mode = Mode {
-        pr: true,
-        sz: false,
-    };
+    pub const DOUBLE: Mode = Mode { pr: true, sz: false };
     /// Paired moves.
-    pub const PAIRED: Mode = Mode {
-        pr: false,
-        sz: true,
-    };
+    pub const PAIRED: Mode = Mode { pr: false, sz: true };
 }
 
 /// What an instruction does with the register in one of its fields.
@@ -136,10 +127,7 @@ impl Op {
 
     /// Whether `imm` is a distance from the instruction's own address.
     pub fn is_pc_relative(self) -> bool {
-        matches!(
-            self.row().operands().first(),
-            Some(Operand::Label | Operand::PcDisplaced)
-        )
+        matches!(self.row().operands().first(), Some(Operand::Label | Operand::PcDisplaced))
     }
 
     /// How `n` is used, if it names a general register.
@@ -169,10 +157,7 @@ impl Op {
     }
 
     fn access(self, operand: u64) -> Option<Access> {
-        match (
-            self.row().reads & operand != 0,
-            self.row().writes & operand != 0,
-        ) {
+        match (self.row().reads & operand != 0, self.row().writes & operand != 0) {
             (true, true) => Some(Access::ReadWrite),
             (true, false) => Some(Access::Read),
             (false, true) => Some(Access::Write),

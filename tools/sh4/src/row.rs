@@ -100,12 +100,7 @@ pub(crate) struct Field {
 
 impl Field {
     const fn find(pattern: &[u8], letter: u8) -> Field {
-        let mut field = Field {
-            shift: 0,
-            width: 0,
-            scale: 1,
-            signed: false,
-        };
+        let mut field = Field { shift: 0, width: 0, scale: 1, signed: false };
         let mut index = 0;
         while index < 16 {
             if pattern[index] == letter {
@@ -124,10 +119,7 @@ impl Field {
     pub(crate) fn range(self) -> (i32, i32) {
         let count = 1 << self.width;
         let lowest = if self.signed { -count / 2 } else { 0 };
-        (
-            lowest * i32::from(self.scale),
-            (lowest + count - 1) * i32::from(self.scale),
-        )
+        (lowest * i32::from(self.scale), (lowest + count - 1) * i32::from(self.scale))
     }
 
     pub(crate) fn insert(self, value: i32) -> Option<u16> {
@@ -143,11 +135,7 @@ impl Field {
     pub(crate) fn extract(self, opcode: u16) -> i32 {
         let count = 1 << self.width;
         let raw = i32::from(opcode >> self.shift) & (count - 1);
-        let value = if self.signed && raw >= count / 2 {
-            raw - count
-        } else {
-            raw
-        };
+        let value = if self.signed && raw >= count / 2 { raw - count } else { raw };
         value * i32::from(self.scale)
     }
 }

@@ -51,15 +51,7 @@ pub(crate) struct Timings(pub(crate) [Timing; 2]);
 
 impl Timings {
     const fn new(group: Group, issue: u8, latency: u8, fpu_busy: u8, divider_busy: u8) -> Self {
-        Self(
-            [Timing {
-                group,
-                issue,
-                latency,
-                fpu_busy,
-                divider_busy,
-            }; 2],
-        )
+        Self([Timing { group, issue, latency, fpu_busy, divider_busy }; 2])
     }
 
     pub(crate) const fn double(self, double: Timings) -> Self {

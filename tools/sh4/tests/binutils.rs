@@ -8,19 +8,11 @@ use dc_sh4::{assemble_at, decode, disassemble};
 
 fn run(folder: &Path, tool: &str, arguments: &str) -> Option<String> {
     let mut command = Command::new(format!("sh-elf-{tool}"));
-    let Ok(output) = command
-        .args(arguments.split(' '))
-        .current_dir(folder)
-        .output()
-    else {
+    let Ok(output) = command.args(arguments.split(' ')).current_dir(folder).output() else {
         eprintln!("skipped: sh-elf-{tool} is not installed");
         return None;
     };
-    assert!(
-        output.status.success(),
-        "{:.2000}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{:.2000}", String::from_utf8_lossy(&output.stderr));
     Some(String::from_utf8(output.stdout).unwrap())
 }
 
@@ -30,19 +22,12 @@ fn assert_assembles_like_gnu(text: &str) {
     if run(folder.path(), "as", "--little --isa=sh4 a.s -o a.o").is_none() {
         return;
     }
-    run(
-        folder.path(),
-        "ld",
-        "-EL -Ttext=0x8c010000 -e 0 a.o -o a.elf",
-    );
+    run(folder.path(), "ld", "-EL -Ttext=0x8c010000 -e 0 a.o -o a.elf");
     run(folder.path(), "objcopy", "-O binary -j .text a.elf a.bin");
     let theirs = fs::read(folder.path().join("a.bin")).unwrap();
     let ours = assemble_at(text, 0x8C01_0000).unwrap();
     let difference = ours.iter().zip(&theirs).position(|(a, b)| a != b);
-    assert_eq!(
-        difference, None,
-        "the offset of the first byte that differs"
-    );
+    assert_eq!(difference, None, "the offset of the first byte that differs");
     // GNU as pads the end of a section to its alignment.
     assert!((ours.len()..ours.len() + 32).contains(&theirs.len()));
 }
@@ -56,18 +41,12 @@ fn every_opcode_disassembles_like_objdump() {
     let Some(listing) = run(folder.path(), "objdump", arguments) else {
         return;
     };
-    let lines: Vec<_> = listing
-        .lines()
-        .filter_map(|line| line.splitn(3, '\t').nth(2))
-        .collect();
+    let lines: Vec<_> = listing.lines().filter_map(|line| line.splitn(3, '\t').nth(2)).collect();
     assert_eq!(lines.len(), 1 << 16);
     let mut differences = Vec::new();
     for (opcode, line) in (0..=u16::MAX).zip(lines) {
         let words: Vec<_> = line.split('!').next().unwrap().split_whitespace().collect();
-        let theirs = words
-            .join(" ")
-            .replace("bt.s", "bt/s")
-            .replace("bf.s", "bf/s");
+        let theirs = words.join(" ").replace("bt.s", "bt/s").replace("bf.s", "bf/s");
         let ours = disassemble(opcode, 0x10000 + 2 * u32::from(opcode));
         let is_sh4a_only = theirs.ends_with(",sgr") && decode(opcode).is_none();
         if ours != theirs && !is_sh4a_only {
@@ -79,10 +58,7 @@ fn every_opcode_disassembles_like_objdump() {
 
 #[test]
 fn every_instruction_assembles_like_gnu_as() {
-    let lines: Vec<_> = (0..=u16::MAX)
-        .filter_map(decode)
-        .map(|inst| format!("{inst}; nop"))
-        .collect();
+    let lines: Vec<_> = (0..=u16::MAX).filter_map(decode).map(|inst| format!("{inst}; nop")).collect();
     let text = lines.join("\n");
     assert_assembles_like_gnu(&text);
 }
@@ -95,26 +71,18 @@ fn directives_and_labels_assemble_like_gnu_as() {
 #[test]
 fn random_expressions_evaluate_like_gnu_as() {
     fn expression(random: &mut fastrand::Rng, depth: u32) -> String {
-        const OPERATORS: [&str; 14] = [
-            "+", "-", "*", "&", "|", "^", "==", "<>", "<", ">", "<=", ">=", "&&", "||",
-        ];
+        const OPERATORS: [&str; 14] = ["+", "-", "*", "&", "|", "^", "==", "<>", "<", ">", "<=", ">=", "&&", "||"];
         if depth == 0 {
             return format!("{:#x}", random.u16(..));
         }
         let (left, right) = (expression(random, depth - 1), expression(random, depth - 1));
         match random.u8(..6) {
             0 => format!("{}({left})", random.choice(['-', '~']).unwrap()),
-            1 => format!(
-                "{left} {} {}",
-                random.choice(["/", "%", "<<", ">>"]).unwrap(),
-                random.u8(1..9)
-            ),
+            1 => format!("{left} {} {}", random.choice(["/", "%", "<<", ">>"]).unwrap(), random.u8(1..9)),
             _ => format!("{left} {} {right}", random.choice(OPERATORS).unwrap()),
         }
     }
     let mut random = fastrand::Rng::with_seed(4);
-    let lines: Vec<_> = (0..2000)
-        .map(|_| format!(".quad {}", expression(&mut random, 3)))
-        .collect();
+    let lines: Vec<_> = (0..2000).map(|_| format!(".quad {}", expression(&mut random, 3))).collect();
     assert_assembles_like_gnu(&lines.join("\n"));
 }

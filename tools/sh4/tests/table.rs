@@ -8,11 +8,7 @@ fn every_instruction_survives_encoding_and_printing() {
     for opcode in 0..=u16::MAX {
         let address = 0x8C01_0000 + 2 * u32::from(opcode % 2);
         let text = disassemble(opcode, address);
-        assert_eq!(
-            assemble_at(&text, address).unwrap(),
-            opcode.to_le_bytes(),
-            "{text}"
-        );
+        assert_eq!(assemble_at(&text, address).unwrap(), opcode.to_le_bytes(), "{text}");
         if let Some(inst) = decode(opcode) {
             assert_eq!(inst.encode(), Ok(opcode));
             assert_eq!(parse_instruction(&inst.to_string()), Ok(inst));
@@ -37,51 +33,17 @@ fn whatever_encodes_decodes_to_the_same_text() {
 fn effects_follow_the_fpu_mode() {
     let floats = |numbers: &[u8]| numbers.iter().fold(0, |set, &number| set | float(number));
     for (text, mode, reads, writes) in [
-        (
-            "addc r1,r2",
-            Mode::SINGLE,
-            general(1) | general(2) | T,
-            general(2) | T,
-        ),
-        (
-            "fadd fr2,fr4",
-            Mode::SINGLE,
-            floats(&[2, 4]) | FPSCR,
-            float(4),
-        ),
-        (
-            "fadd dr2,dr4",
-            Mode::DOUBLE,
-            floats(&[2, 3, 4, 5]) | FPSCR,
-            floats(&[4, 5]),
-        ),
-        (
-            "fmov @r4+,dr2",
-            Mode::PAIRED,
-            general(4) | FPSCR,
-            general(4) | floats(&[2, 3]),
-        ),
-        (
-            "fmov dr2,xd4",
-            Mode::PAIRED,
-            floats(&[2, 3]) | FPSCR,
-            BACK_BANK,
-        ),
-        (
-            "fipr fv0,fv8",
-            Mode::SINGLE,
-            floats(&[0, 1, 2, 3, 8, 9, 10, 11]) | FPSCR,
-            float(11),
-        ),
+        ("addc r1,r2", Mode::SINGLE, general(1) | general(2) | T, general(2) | T),
+        ("fadd fr2,fr4", Mode::SINGLE, floats(&[2, 4]) | FPSCR, float(4)),
+        ("fadd dr2,dr4", Mode::DOUBLE, floats(&[2, 3, 4, 5]) | FPSCR, floats(&[4, 5])),
+        ("fmov @r4+,dr2", Mode::PAIRED, general(4) | FPSCR, general(4) | floats(&[2, 3])),
+        ("fmov dr2,xd4", Mode::PAIRED, floats(&[2, 3]) | FPSCR, BACK_BANK),
+        ("fipr fv0,fv8", Mode::SINGLE, floats(&[0, 1, 2, 3, 8, 9, 10, 11]) | FPSCR, float(11)),
         ("fsca fpul,dr6", Mode::SINGLE, FPUL | FPSCR, floats(&[6, 7])),
         ("fsts fpul,fr3", Mode::DOUBLE, FPUL | FPSCR, float(3)),
     ] {
         let inst = parse_instruction(text).unwrap();
-        assert_eq!(
-            (inst.reads(mode), inst.writes(mode)),
-            (reads, writes),
-            "{text}"
-        );
+        assert_eq!((inst.reads(mode), inst.writes(mode)), (reads, writes), "{text}");
     }
 }
 
@@ -89,17 +51,10 @@ fn effects_follow_the_fpu_mode() {
 fn register_fields_say_how_they_are_used() {
     assert_eq!(Op::LoadLInc.general_m(), Some(Access::ReadWrite));
     assert_eq!(Op::LoadLInc.general_n(), Some(Access::Write));
-    assert_eq!(
-        (Op::Fstore.general_n(), Op::Fstore.general_m()),
-        (Some(Access::Read), None)
-    );
+    assert_eq!((Op::Fstore.general_n(), Op::Fstore.general_m()), (Some(Access::Read), None));
     assert_eq!(Op::LdcBank.general_n(), None);
     for &op in Op::ALL {
-        let text = Inst::new(op, 12, 8, 0)
-            .to_string()
-            .replace("fr", "")
-            .replace("dr", "")
-            .replace("shlr", "");
+        let text = Inst::new(op, 12, 8, 0).to_string().replace("fr", "").replace("dr", "").replace("shlr", "");
         let names = |register| text.contains(register) && !text.contains(&format!("{register}_"));
         assert_eq!(op.general_n().is_some(), names("r12"), "{op:?}");
         assert_eq!(op.general_m().is_some(), names("r8"), "{op:?}");

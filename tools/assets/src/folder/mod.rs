@@ -40,27 +40,19 @@ pub fn convert_folder(source: &Path, output: &Path) -> Result<Report, Error> {
     output.keep_only(jobs.iter().map(|(_, name)| name.as_str()).collect())?;
 
     let mut report = Report::default();
-    let result = jobs
-        .iter()
-        .try_for_each(|(source, name)| update(source, name, &sources, &mut output, &mut report));
+    let result = jobs.iter().try_for_each(|(source, name)| update(source, name, &sources, &mut output, &mut report));
     // What was converted before a failure need not be converted again after it.
     let saved = output.save_stamps(result.is_ok());
     result.and(saved).map(|()| report)
 }
 
 fn name_outputs(sources: &Sources) -> Result<Vec<(&Source, String)>, Error> {
-    let jobs: Vec<_> = sources
-        .iter()
-        .filter_map(|source| Some((source, source.output_name()?)))
-        .collect();
+    let jobs: Vec<_> = sources.iter().filter_map(|source| Some((source, source.output_name()?))).collect();
     let mut taken = HashMap::new();
     for (source, name) in &jobs {
         // The console looks files up without regard to case.
         if let Some(other) = taken.insert(name.to_lowercase(), &source.name) {
-            return Err(Error::new(
-                &source.path,
-                format!("it and {other} would both become {name}; rename one"),
-            ));
+            return Err(Error::new(&source.path, format!("it and {other} would both become {name}; rename one")));
         }
     }
     Ok(jobs)
@@ -84,14 +76,10 @@ fn update(
     let mut store = |bytes: &[u8]| output.write(name, fingerprint, |file| file.write_all(bytes));
     match input {
         Input::Model(model) => store(&model.convert(&mut report.warnings)?),
-        Input::Picture(bytes) => store(&picture::convert(
-            &source.path,
-            &bytes,
-            &mut report.warnings,
-        )?),
-        Input::Other => output.write(name, fingerprint, |file| {
-            io::copy(&mut File::open(&source.path)?, file).map(drop)
-        }),
+        Input::Picture(bytes) => store(&picture::convert(&source.path, &bytes, &mut report.warnings)?),
+        Input::Other => {
+            output.write(name, fingerprint, |file| io::copy(&mut File::open(&source.path)?, file).map(drop))
+        }
     }?;
     report.converted += 1;
     Ok(())
@@ -105,11 +93,7 @@ enum Input<'a> {
 
 impl<'a> Input<'a> {
     /// Reads a source, and gives `hasher` everything that its output depends on.
-    fn load(
-        source: &'a Source,
-        sources: &Sources,
-        hasher: &mut DefaultHasher,
-    ) -> Result<Self, Error> {
+    fn load(source: &'a Source, sources: &Sources, hasher: &mut DefaultHasher) -> Result<Self, Error> {
         Ok(match source.kind {
             Kind::Model => {
                 let model = model::Input::load(source, sources)?;

@@ -20,32 +20,20 @@ pub(super) struct Output {
 
 impl Output {
     pub fn open(folder: &Path, source: &Path) -> Result<Self, Error> {
-        let source = source
-            .canonicalize()
-            .map_err(Error::io(source, "list the folder"))?;
+        let source = source.canonicalize().map_err(Error::io(source, "list the folder"))?;
         let root = real_path(folder).map_err(Error::io(folder, "make the folder"))?;
         if root.starts_with(&source) || source.starts_with(&root) {
-            return Err(Error::new(
-                folder,
-                "the output and the assets are inside one another; choose another output",
-            ));
+            return Err(Error::new(folder, "the output and the assets are inside one another; choose another output"));
         }
         fs::create_dir_all(&root).map_err(Error::io(folder, "make the folder"))?;
-        let mut output = Self {
-            root,
-            old_stamps: HashSet::new(),
-            stamps: Vec::new(),
-        };
+        let mut output = Self { root, old_stamps: HashSet::new(), stamps: Vec::new() };
         let stamps_path = output.sibling("stamps");
         match fs::read(&stamps_path) {
             Ok(bytes) => output.old_stamps = parse_stamps(&String::from_utf8_lossy(&bytes)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                if fs::read_dir(folder)
-                    .map_err(Error::io(folder, "list the folder"))?
-                    .next()
-                    .is_some()
-                {
-                    let message = "it holds files that the converter did not make, and would delete; empty it or choose another";
+                if fs::read_dir(folder).map_err(Error::io(folder, "list the folder"))?.next().is_some() {
+                    let message =
+                        "it holds files that the converter did not make, and would delete; empty it or choose another";
                     return Err(Error::new(folder, message));
                 }
                 // Claim the folder now, in case this run is interrupted.
@@ -62,10 +50,7 @@ impl Output {
     }
 
     pub fn is_current(&mut self, name: &str, fingerprint: u64) -> bool {
-        let stamp = self
-            .stamp(name, fingerprint)
-            .ok()
-            .filter(|stamp| self.old_stamps.contains(stamp));
+        let stamp = self.stamp(name, fingerprint).ok().filter(|stamp| self.old_stamps.contains(stamp));
         self.stamps.extend(stamp);
         stamp.is_some()
     }
@@ -78,9 +63,7 @@ impl Output {
     ) -> Result<(), Error> {
         let path = self.root.join(name);
         self.replace(&path, fill)?;
-        let stamp = self
-            .stamp(name, fingerprint)
-            .map_err(Error::io(&path, "read it back"))?;
+        let stamp = self.stamp(name, fingerprint).map_err(Error::io(&path, "read it back"))?;
         self.stamps.push(stamp);
         Ok(())
     }
@@ -89,13 +72,8 @@ impl Output {
     pub fn save_stamps(&self, complete: bool) -> Result<(), Error> {
         let unvisited = self.old_stamps.iter().filter(|_| !complete);
         let stamps: BTreeSet<_> = self.stamps.iter().chain(unvisited).collect();
-        let lines: String = stamps
-            .iter()
-            .map(|stamp| format!("{stamp:016x}\n"))
-            .collect();
-        self.replace(&self.sibling("stamps"), |file| {
-            write!(file, "{STAMPS_HEADER}\n{lines}")
-        })
+        let lines: String = stamps.iter().map(|stamp| format!("{stamp:016x}\n")).collect();
+        self.replace(&self.sibling("stamps"), |file| write!(file, "{STAMPS_HEADER}\n{lines}"))
     }
 
     /// Covers the output file's size and time as well as its input, so that one changed by hand is made again.
@@ -106,11 +84,7 @@ impl Output {
         Ok(hasher.finish())
     }
 
-    fn replace(
-        &self,
-        path: &Path,
-        fill: impl FnOnce(&mut File) -> io::Result<()>,
-    ) -> Result<(), Error> {
+    fn replace(&self, path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {
         let temporary = self.sibling(&format!("{}.partial", std::process::id()));
         let result = path
             .parent()
@@ -142,9 +116,7 @@ fn parse_stamps(text: &str) -> HashSet<u64> {
     if lines.next() != Some(STAMPS_HEADER) {
         return HashSet::new();
     }
-    lines
-        .filter_map(|line| u64::from_str_radix(line, 16).ok())
-        .collect()
+    lines.filter_map(|line| u64::from_str_radix(line, 16).ok()).collect()
 }
 
 fn sweep(folder: &Path, prefix: &str, keep: &HashSet<&str>) -> io::Result<()> {

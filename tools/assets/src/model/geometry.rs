@@ -59,29 +59,19 @@ impl Geometry {
             let Some(direction) = normalize(area) else {
                 continue;
             };
-            for (corner_index, corner) in face
-                .corners
-                .iter()
-                .enumerate()
-                .filter(|(_, corner)| corner.normal.is_none())
+            for (corner_index, corner) in face.corners.iter().enumerate().filter(|(_, corner)| corner.normal.is_none())
             {
-                let candidates = fans_at
-                    .entry((corner.position, face.smoothing))
-                    .or_default();
+                let candidates = fans_at.entry((corner.position, face.smoothing)).or_default();
                 let shared = match face.smoothing {
                     Smoothing::Flat => None,
                     Smoothing::Group(_) => candidates.first().copied(),
-                    Smoothing::ByAngle => candidates
-                        .iter()
-                        .copied()
-                        .find(|&fan| dot(fans[fan].first, direction) > CREASE),
+                    Smoothing::ByAngle => {
+                        candidates.iter().copied().find(|&fan| dot(fans[fan].first, direction) > CREASE)
+                    }
                 };
                 let fan = shared.unwrap_or_else(|| {
                     candidates.push(fans.len());
-                    fans.push(Fan {
-                        first: direction,
-                        sum: [0.0; 3],
-                    });
+                    fans.push(Fan { first: direction, sum: [0.0; 3] });
                     fans.len() - 1
                 });
                 fans[fan].sum = add(fans[fan].sum, area);
@@ -101,57 +91,34 @@ impl Geometry {
         }
         // Flatten it along the axis that it faces most.
         let area = self.area_vector(face);
-        let axis = (0..3)
-            .max_by(|&a, &b| area[a].abs().total_cmp(&area[b].abs()))
-            .unwrap_or(0);
+        let axis = (0..3).max_by(|&a, &b| area[a].abs().total_cmp(&area[b].abs())).unwrap_or(0);
         let outline: Vec<[f64; 2]> = self
             .points(face)
-            .map(|point| {
-                [
-                    point[(axis + 1) % 3] * area[axis].signum(),
-                    point[(axis + 2) % 3],
-                ]
-            })
+            .map(|point| [point[(axis + 1) % 3] * area[axis].signum(), point[(axis + 2) % 3]])
             .collect();
         let turn = |triangle: [usize; 3]| {
             let [a, b, c] = triangle.map(|corner| outline[corner]);
             (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
         };
-        let fan: Vec<_> = (2..outline.len())
-            .map(|corner| [0, corner - 1, corner])
-            .collect();
+        let fan: Vec<_> = (2..outline.len()).map(|corner| [0, corner - 1, corner]).collect();
         if fan.iter().all(|&triangle| turn(triangle) >= 0.0) {
             return fan;
         }
         let mut indices: Vec<usize> = Vec::new();
         Earcut::new().earcut(outline.iter().copied(), &[], &mut indices);
         let triangles = indices.as_chunks().0.iter();
-        triangles
-            .map(|&[a, b, c]| {
-                if turn([a, b, c]) < 0.0 {
-                    [a, c, b]
-                } else {
-                    [a, b, c]
-                }
-            })
-            .collect()
+        triangles.map(|&[a, b, c]| if turn([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] }).collect()
     }
 
     fn points(&self, face: &Face) -> impl Iterator<Item = Vector> + Clone {
-        face.corners
-            .iter()
-            .map(|corner| self.positions[corner.position].map(f64::from))
+        face.corners.iter().map(|corner| self.positions[corner.position].map(f64::from))
     }
 
     /// Points out of the face's front, and is twice as long as its area.
     fn area_vector(&self, face: &Face) -> Vector {
         let origin = self.points(face).next().unwrap_or_default().map(|n| -n);
         let spokes = self.points(face).map(|point| add(point, origin));
-        spokes
-            .clone()
-            .zip(spokes.skip(1))
-            .map(|(a, b)| cross(a, b))
-            .fold([0.0; 3], add)
+        spokes.clone().zip(spokes.skip(1)).map(|(a, b)| cross(a, b)).fold([0.0; 3], add)
     }
 }
 

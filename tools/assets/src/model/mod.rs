@@ -34,11 +34,7 @@ impl<'a> Input<'a> {
     pub fn load(source: &'a Source, sources: &Sources) -> Result<Self, Error> {
         let text = text::decode(&source.read()?);
         let libraries = Libraries::load(source, &text, sources)?;
-        Ok(Self {
-            source,
-            text,
-            libraries,
-        })
+        Ok(Self { source, text, libraries })
     }
 
     pub fn convert(&self, warnings: &mut Vec<String>) -> Result<Buffer, Error> {
@@ -48,58 +44,34 @@ impl<'a> Input<'a> {
         warnings.extend(self.material_warning(&geometry));
 
         let mut surfaces: Vec<_> = (geometry.material_names.iter())
-            .map(|name| {
-                Surface::new(
-                    self.libraries
-                        .materials
-                        .get(name)
-                        .cloned()
-                        .unwrap_or_default(),
-                )
-            })
+            .map(|name| Surface::new(self.libraries.materials.get(name).cloned().unwrap_or_default()))
             .collect();
         for face in &geometry.faces {
             let surface = &mut surfaces[face.material];
-            let corners: Vec<u32> = face
-                .corners
-                .iter()
-                .map(|corner| surface.add_vertex(&geometry, corner))
-                .collect();
+            let corners: Vec<u32> = face.corners.iter().map(|corner| surface.add_vertex(&geometry, corner)).collect();
             let triangles = geometry.triangulate(face).into_iter();
-            surface
-                .triangles
-                .extend(triangles.map(|triangle| triangle.map(|corner| corners[corner])));
+            surface.triangles.extend(triangles.map(|triangle| triangle.map(|corner| corners[corner])));
         }
 
         let mut builder = Builder::new();
         for (name, surface) in geometry.material_names.iter().zip(&surfaces) {
             let texture = surface.material.texture.clone().transpose();
-            let texture =
-                texture.map_err(|cause| Error::new(path, format!("material {name:?}: {cause}")))?;
-            let material = builder.add_material(mesh::Material::new(
-                name,
-                surface.material.color(),
-                texture.as_deref(),
-            ));
-            surface
-                .add_parts(&mut builder, material)
-                .map_err(|cause| Error::new(path, cause))?;
+            let texture = texture.map_err(|cause| Error::new(path, format!("material {name:?}: {cause}")))?;
+            let material =
+                builder.add_material(mesh::Material::new(name, surface.material.color(), texture.as_deref()));
+            surface.add_parts(&mut builder, material).map_err(|cause| Error::new(path, cause))?;
         }
         builder.finish().map_err(|cause| Error::new(path, cause))
     }
 
     fn material_warning(&self, geometry: &Geometry) -> Option<String> {
         let mut undefined = geometry.material_names.iter();
-        let name = undefined
-            .find(|name| !name.is_empty() && !self.libraries.materials.contains_key(*name))?;
+        let name = undefined.find(|name| !name.is_empty() && !self.libraries.materials.contains_key(*name))?;
         let cure = match self.libraries.missing.first() {
             Some(library) => format!("put {library} beside the model"),
             None => "define it in the MTL file that the model's mtllib line names".into(),
         };
-        Some(format!(
-            "{}: material {name:?} is not defined, so it is plain white; {cure}",
-            self.source.path.display()
-        ))
+        Some(format!("{}: material {name:?} is not defined, so it is plain white; {cure}", self.source.path.display()))
     }
 }
 
@@ -113,48 +85,27 @@ struct Surface {
 
 impl Surface {
     fn new(material: Material) -> Self {
-        Self {
-            material,
-            vertices: Vec::new(),
-            numbers: HashMap::new(),
-            triangles: Vec::new(),
-        }
+        Self { material, vertices: Vec::new(), numbers: HashMap::new(), triangles: Vec::new() }
     }
 
     fn add_vertex(&mut self, geometry: &Geometry, corner: &Corner) -> u32 {
-        let Material {
-            uv_scale: scale,
-            uv_offset: offset,
-            ..
-        } = self.material;
-        let [u, v] = corner.uv.map_or([0.0; 2], |[u, v]| {
-            [u * scale[0] + offset[0], 1.0 - (v * scale[1] + offset[1])]
-        });
+        let Material { uv_scale: scale, uv_offset: offset, .. } = self.material;
+        let [u, v] = corner.uv.map_or([0.0; 2], |[u, v]| [u * scale[0] + offset[0], 1.0 - (v * scale[1] + offset[1])]);
         let [x, y, z] = geometry.positions[corner.position];
         let normal = corner.normal.unwrap_or([0.0, 1.0, 0.0]);
         let vertex = Vertex::new([x, y, z], normal, [u, v], geometry.colors[corner.position]);
-        *self
-            .numbers
-            .entry((
-                [x, y, z, u, v].map(f32::to_bits),
-                vertex.color,
-                vertex.normal,
-            ))
-            .or_insert_with(|| {
-                self.vertices.push(vertex);
-                self.vertices.len() as u32 - 1
-            })
+        *self.numbers.entry(([x, y, z, u, v].map(f32::to_bits), vertex.color, vertex.normal)).or_insert_with(|| {
+            self.vertices.push(vertex);
+            self.vertices.len() as u32 - 1
+        })
     }
 
     /// Each part's vertices go in the order that its strips first use them, which suits the cache.
     fn add_parts(&self, builder: &mut Builder, material: usize) -> Result<(), dc_formats::Error> {
         let mut remaining = strips::stripify(&self.triangles).into_iter().peekable();
         while remaining.peek().is_some() {
-            let (mut vertices, mut strips, mut renumbered) =
-                (Vec::new(), Vec::new(), HashMap::new());
-            while let Some(strip) =
-                remaining.next_if(|strip| vertices.len() + strip.len() <= MAX_PART_VERTICES)
-            {
+            let (mut vertices, mut strips, mut renumbered) = (Vec::new(), Vec::new(), HashMap::new());
+            while let Some(strip) = remaining.next_if(|strip| vertices.len() + strip.len() <= MAX_PART_VERTICES) {
                 let renumber = |index: u32| {
                     *renumbered.entry(index).or_insert_with(|| {
                         vertices.push(self.vertices[index as usize]);

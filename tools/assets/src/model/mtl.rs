@@ -43,23 +43,11 @@ impl Material {
         // Some exporters write black beside a texture to mean that the texture replaces the colour.
         let replaced = self.texture.is_some() && self.diffuse == [0.0; 3];
         // Others write `Tr 1` to mean opaque, and nobody models what is wholly invisible.
-        let from_transparency = if self.transparency < 1.0 {
-            1.0 - self.transparency
-        } else {
-            1.0
-        };
-        super::pack_color(
-            if replaced { [1.0; 3] } else { self.diffuse },
-            self.dissolve.unwrap_or(from_transparency),
-        )
+        let from_transparency = if self.transparency < 1.0 { 1.0 - self.transparency } else { 1.0 };
+        super::pack_color(if replaced { [1.0; 3] } else { self.diffuse }, self.dissolve.unwrap_or(from_transparency))
     }
 
-    fn apply(
-        &mut self,
-        statement: &Statement,
-        library: &Source,
-        sources: &Sources,
-    ) -> Result<(), String> {
+    fn apply(&mut self, statement: &Statement, library: &Source, sources: &Sources) -> Result<(), String> {
         let last_number = || text::number(statement.words().last().unwrap_or_default());
         if statement.is("Kd") {
             self.diffuse = match statement.numbers()?[..] {
@@ -73,8 +61,7 @@ impl Material {
             self.transparency = last_number()?;
         } else if statement.is("map_Kd") {
             let reference = self.take_map_options(statement.rest());
-            self.texture =
-                (!reference.is_empty()).then(|| find_texture(reference, library, sources));
+            self.texture = (!reference.is_empty()).then(|| find_texture(reference, library, sources));
         }
         Ok(())
     }
@@ -101,9 +88,7 @@ impl Material {
                 "-o" => &mut self.uv_offset,
                 _ => continue,
             };
-            pair.iter_mut()
-                .zip(numbers)
-                .for_each(|(slot, number)| *slot = number);
+            pair.iter_mut().zip(numbers).for_each(|(slot, number)| *slot = number);
         }
     }
 }
@@ -156,11 +141,7 @@ impl Libraries {
         let mut current = None;
         for statement in text::statements(&text) {
             if statement.is("newmtl") {
-                current = Some(
-                    self.materials
-                        .entry(statement.rest().to_owned())
-                        .or_default(),
-                );
+                current = Some(self.materials.entry(statement.rest().to_owned()).or_default());
             } else if let Some(material) = &mut current {
                 let applied = material.apply(&statement, library, sources);
                 applied.map_err(|cause| Error::at_line(&library.path, statement.line, cause))?;

@@ -22,12 +22,7 @@ struct Strip {
 pub(super) fn stripify(triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
     let rotations = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
     let count = triangles.len();
-    let mut walker = Walker {
-        by_edge: HashMap::new(),
-        used: vec![false; count],
-        visited: vec![0; count],
-        walks: 0,
-    };
+    let mut walker = Walker { by_edge: HashMap::new(), used: vec![false; count], visited: vec![0; count], walks: 0 };
     for (index, &triangle) in triangles.iter().enumerate() {
         for [a, b, c] in rotations(triangle) {
             walker.by_edge.entry([a, b]).or_default().push((index, c));
@@ -39,14 +34,8 @@ pub(super) fn stripify(triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
             continue;
         }
         let walks = rotations(triangle).map(|corners| walker.walk(index, corners));
-        let longest = walks
-            .into_iter()
-            .max_by_key(|strip| strip.triangles.len())
-            .expect("there are three");
-        longest
-            .triangles
-            .iter()
-            .for_each(|&triangle| walker.used[triangle] = true);
+        let longest = walks.into_iter().max_by_key(|strip| strip.triangles.len()).expect("there are three");
+        longest.triangles.iter().for_each(|&triangle| walker.used[triangle] = true);
         strips.push(longest.indices);
     }
     strips
@@ -57,10 +46,7 @@ impl Walker {
     fn walk(&mut self, first: usize, corners: [u32; 3]) -> Strip {
         self.walks += 1;
         self.visited[first] = self.walks;
-        let mut strip = Strip {
-            indices: corners.to_vec(),
-            triangles: vec![first],
-        };
+        let mut strip = Strip { indices: corners.to_vec(), triangles: vec![first] };
         self.extend(&mut strip, false);
 
         let (forward_indices, forward_triangles) = (strip.indices.len(), strip.triangles.len());
@@ -79,11 +65,7 @@ impl Walker {
         while strip.triangles.len() < MAX_TRIANGLES
             && let [.., a, b] = strip.indices[..]
         {
-            let edge = if strip.triangles.len().is_multiple_of(2) != mirrored {
-                [a, b]
-            } else {
-                [b, a]
-            };
+            let edge = if strip.triangles.len().is_multiple_of(2) != mirrored { [a, b] } else { [b, a] };
             let Some((triangle, corner)) = self.take(edge) else {
                 break;
             };
@@ -95,13 +77,9 @@ impl Walker {
     /// Looks at one unused triangle only, so that an edge shared by thousands costs no more than another.
     fn take(&mut self, edge: [u32; 2]) -> Option<(usize, u32)> {
         let candidates = self.by_edge.get_mut(&edge)?;
-        while candidates
-            .pop_if(|(triangle, _)| self.used[*triangle])
-            .is_some()
-        {}
+        while candidates.pop_if(|(triangle, _)| self.used[*triangle]).is_some() {}
         let &(triangle, corner) = candidates.last()?;
-        (std::mem::replace(&mut self.visited[triangle], self.walks) != self.walks)
-            .then_some((triangle, corner))
+        (std::mem::replace(&mut self.visited[triangle], self.walks) != self.walks).then_some((triangle, corner))
     }
 }
 
@@ -110,19 +88,14 @@ mod tests {
     use super::stripify;
 
     fn canonical(triangles: impl Iterator<Item = [u32; 3]>) -> Vec<[u32; 3]> {
-        let mut all: Vec<_> = triangles
-            .map(|[a, b, c]| [a, b, c].min([b, c, a]).min([c, a, b]))
-            .collect();
+        let mut all: Vec<_> = triangles.map(|[a, b, c]| [a, b, c].min([b, c, a]).min([c, a, b])).collect();
         all.sort_unstable();
         all
     }
 
     fn assert_same_triangles(triangles: &[[u32; 3]], strips: &[Vec<u32>]) {
         let drawn = strips.iter().flat_map(|strip| {
-            strip
-                .array_windows()
-                .enumerate()
-                .map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [b, a, c] })
+            strip.array_windows().enumerate().map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [b, a, c] })
         });
         assert_eq!(canonical(drawn), canonical(triangles.iter().copied()));
     }
@@ -132,9 +105,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..2000 {
             let vertices = random.u32(1..12);
-            let triangles: Vec<_> = (0..random.usize(..60))
-                .map(|_| [(); 3].map(|()| random.u32(..vertices)))
-                .collect();
+            let triangles: Vec<_> = (0..random.usize(..60)).map(|_| [(); 3].map(|()| random.u32(..vertices))).collect();
             assert_same_triangles(&triangles, &stripify(&triangles));
         }
     }
@@ -142,9 +113,7 @@ mod tests {
     #[test]
     fn a_shuffled_grid_costs_under_one_and_a_half_vertices_a_triangle() {
         let cells = (0..40).flat_map(|y| (0..40).map(move |x| y * 41 + x));
-        let mut triangles: Vec<_> = cells
-            .flat_map(|n| [[n, n + 1, n + 42], [n, n + 42, n + 41]])
-            .collect();
+        let mut triangles: Vec<_> = cells.flat_map(|n| [[n, n + 1, n + 42], [n, n + 42, n + 41]]).collect();
         fastrand::Rng::with_seed(3).shuffle(&mut triangles);
         let strips = stripify(&triangles);
         assert_same_triangles(&triangles, &strips);

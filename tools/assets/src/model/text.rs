@@ -5,27 +5,14 @@ use std::borrow::Cow;
 /// Decodes UTF-8 or UTF-16 with or without a byte-order mark, or else Latin-1, and makes every line end in `\n`.
 pub(super) fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<_>>(),
-        )
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
     let text = match bytes {
         [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
         [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map_or_else(
-            |_| bytes.iter().copied().map(char::from).collect(),
-            str::to_owned,
-        ),
+        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned),
     };
-    text.replace('\u{FEFF}', "")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    text.replace('\u{FEFF}', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub(super) struct Statement<'a> {
@@ -43,17 +30,12 @@ impl Statement<'_> {
     /// All that follows the keyword. Names may hold spaces and `#`, so only a `#` between spaces starts a comment.
     pub fn rest(&self) -> &str {
         let rest = first_word(&self.text).1;
-        rest.split_once(" # ")
-            .map_or(rest, |(name, _)| name.trim_end())
+        rest.split_once(" # ").map_or(rest, |(name, _)| name.trim_end())
     }
 
     /// The words between the keyword and any comment.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.rest()
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .split_whitespace()
+        self.rest().split('#').next().unwrap_or_default().split_whitespace()
     }
 
     pub fn numbers(&self) -> Result<Vec<f32>, String> {
@@ -68,12 +50,7 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 
 pub(super) fn number(word: &str) -> Result<f32, String> {
     let value = word.parse().ok().filter(|value: &f32| value.is_finite());
-    value.ok_or_else(|| {
-        format!(
-            "{:?} is not a finite number; write it like -1.25",
-            shorten(word)
-        )
-    })
+    value.ok_or_else(|| format!("{:?} is not a finite number; write it like -1.25", shorten(word)))
 }
 
 /// Keeps a binary file's rubbish from filling a message.

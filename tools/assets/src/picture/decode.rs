@@ -40,26 +40,17 @@ fn decode_jpeg(file: &[u8]) -> Result<Picture, String> {
         .set_max_height(u16::MAX.into());
     let mut decoder = JpegDecoder::new_with_options(Cursor::new(file), options);
     decoder.decode_headers().map_err(damaged)?;
-    let (width, height) = decoder
-        .info()
-        .map_or((0, 0), |info| (info.width.into(), info.height.into()));
+    let (width, height) = decoder.info().map_or((0, 0), |info| (info.width.into(), info.height.into()));
     check_size(width, height)?;
     let samples = decoder.decode().map_err(damaged)?;
-    Ok(from_samples(
-        width,
-        height,
-        &samples,
-        samples.len() / (width * height) as usize,
-    ))
+    Ok(from_samples(width, height, &samples, samples.len() / (width * height) as usize))
 }
 
 fn check_size(width: u32, height: u32) -> Result<(), String> {
     if (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
         return Ok(());
     }
-    Err(format!(
-        "it is {width}x{height}, and the limit is as many pixels as 8192x8192; scale it to 1024x1024 or less"
-    ))
+    Err(format!("it is {width}x{height}, and the limit is as many pixels as 8192x8192; scale it to 1024x1024 or less"))
 }
 
 fn from_samples(width: u32, height: u32, samples: &[u8], channels: usize) -> Picture {
@@ -69,11 +60,7 @@ fn from_samples(width: u32, height: u32, samples: &[u8], channels: usize) -> Pic
         [r, g, b] => [r, g, b, 255],
         _ => [pixel[0], pixel[1], pixel[2], pixel[3]],
     });
-    Picture {
-        width,
-        height,
-        pixels: pixels.collect(),
-    }
+    Picture { width, height, pixels: pixels.collect() }
 }
 
 #[cfg(test)]
@@ -90,10 +77,7 @@ mod tests {
         };
         let mut checked = 0;
         for (name, facts) in table.lines().filter_map(|row| row.split_once('\t')) {
-            let Some((_, hash)) = facts
-                .split_once("rgba8_sha=")
-                .filter(|_| name.ends_with(".png"))
-            else {
+            let Some((_, hash)) = facts.split_once("rgba8_sha=").filter(|_| name.ends_with(".png")) else {
                 continue;
             };
             let picture = super::decode(&fs::read(corpus.join(name)).unwrap()).unwrap();

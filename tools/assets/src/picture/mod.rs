@@ -16,11 +16,7 @@ struct Picture {
     pixels: Vec<[u8; 4]>,
 }
 
-pub(crate) fn convert(
-    path: &Path,
-    file: &[u8],
-    warnings: &mut Vec<String>,
-) -> Result<Vec<u8>, Error> {
+pub(crate) fn convert(path: &Path, file: &[u8], warnings: &mut Vec<String>) -> Result<Vec<u8>, Error> {
     let picture = decode::decode(file).map_err(|cause| Error::new(path, cause))?;
     let source_size = [picture.width, picture.height];
     let [width, height] = source_size.map(nearest_legal_side);
@@ -38,8 +34,7 @@ pub(crate) fn convert(
         color_clear_edges(&mut picture);
     }
     let texels = twiddle(&picture, format);
-    let image =
-        Image::new(format, width, height, &texels).map_err(|cause| Error::new(path, cause))?;
+    let image = Image::new(format, width, height, &texels).map_err(|cause| Error::new(path, cause))?;
     Ok(image.with_source_size(source_size).to_bytes())
 }
 
@@ -47,19 +42,12 @@ pub(crate) fn convert(
 fn nearest_legal_side(side: u32) -> u32 {
     let side = side.clamp(MIN_SIDE, MAX_SIDE);
     let above = side.next_power_of_two();
-    if side * side * 2 >= above * above {
-        above
-    } else {
-        above / 2
-    }
+    if side * side * 2 >= above * above { above } else { above / 2 }
 }
 
 /// The format with the most colour bits that keeps as much of the alpha channel as four bits would.
 fn choose_format(picture: &Picture) -> PixelFormat {
-    let mut alphas = picture
-        .pixels
-        .iter()
-        .map(|&pixel| PixelFormat::Argb4444.pack(pixel) >> 12);
+    let mut alphas = picture.pixels.iter().map(|&pixel| PixelFormat::Argb4444.pack(pixel) >> 12);
     if alphas.clone().all(|alpha| alpha == 15) {
         PixelFormat::Rgb565
     } else if alphas.all(|alpha| alpha == 0 || alpha == 15) {
@@ -76,8 +64,7 @@ fn color_clear_edges(picture: &mut Picture) {
         if picture.pixels[index][3] != 0 {
             continue;
         }
-        let around =
-            |centre: usize, side: usize| [side - 1, 0, 1].map(|step| (centre + step) % side);
+        let around = |centre: usize, side: usize| [side - 1, 0, 1].map(|step| (centre + step) % side);
         let mut sum = [0u32; 4];
         for y in around(index / width, height) {
             for x in around(index % width, width) {
@@ -86,9 +73,7 @@ fn color_clear_edges(picture: &mut Picture) {
             }
         }
         for (channel, total) in picture.pixels[index][..3].iter_mut().zip(sum) {
-            *channel = total
-                .checked_div(sum[3])
-                .map_or(*channel, |mean| mean as u8);
+            *channel = total.checked_div(sum[3]).map_or(*channel, |mean| mean as u8);
         }
     }
 }
@@ -97,8 +82,7 @@ fn twiddle(picture: &Picture, format: PixelFormat) -> Vec<u8> {
     let Picture { width, height, .. } = *picture;
     let mut texels = vec![[0; 2]; picture.pixels.len()];
     for (index, &pixel) in (0..).zip(&picture.pixels) {
-        texels[twiddled_index(index % width, index / width, width, height)] =
-            format.pack(pixel).to_le_bytes();
+        texels[twiddled_index(index % width, index / width, width, height)] = format.pack(pixel).to_le_bytes();
     }
     texels.into_flattened()
 }

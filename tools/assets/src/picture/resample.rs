@@ -21,30 +21,16 @@ pub(super) fn resample(picture: Picture, width: u32, height: u32) -> Picture {
                     let weight = rows.weight(row) * columns.weight(column);
                     let [r, g, b, a] = picture.pixels[row * source_width + column].map(f64::from);
                     let share = weight * a;
-                    color = [
-                        color[0] + r * share,
-                        color[1] + g * share,
-                        color[2] + b * share,
-                    ];
+                    color = [color[0] + r * share, color[1] + g * share, color[2] + b * share];
                     coverage += share;
                     total += weight;
                 }
             }
-            let [r, g, b] = color.map(|channel| {
-                if coverage > 0.0 {
-                    channel / coverage
-                } else {
-                    0.0
-                }
-            });
+            let [r, g, b] = color.map(|channel| if coverage > 0.0 { channel / coverage } else { 0.0 });
             pixels.push([r, g, b, coverage / total].map(|channel| (channel + 0.5) as u8));
         }
     }
-    Picture {
-        width,
-        height,
-        pixels,
-    }
+    Picture { width, height, pixels }
 }
 
 /// The source pixels that one output pixel draws on, along one axis.
@@ -60,11 +46,7 @@ impl Tent {
         let centre = (f64::from(index) + 0.5) * scale - 0.5;
         let radius = scale.max(1.0);
         let end = ((centre + radius) as usize + 1).min(source_side as usize);
-        Self {
-            reach: (centre - radius + 1.0) as usize..end,
-            centre,
-            slope: radius.recip(),
-        }
+        Self { reach: (centre - radius + 1.0) as usize..end, centre, slope: radius.recip() }
     }
 
     fn weight(&self, index: usize) -> f64 {

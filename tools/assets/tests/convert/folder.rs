@@ -9,10 +9,7 @@ use crate::{Project, TRIANGLE, png, white_png};
 fn sample() -> Project {
     let project = Project::new();
     project
-        .put(
-            "models/Ship.OBJ",
-            format!("mtllib ship.mtl\nusemtl hull\n{TRIANGLE}"),
-        )
+        .put("models/Ship.OBJ", format!("mtllib ship.mtl\nusemtl hull\n{TRIANGLE}"))
         .put("models/ship.mtl", "newmtl hull\nKd 1 0 0")
         .put("sky.png", white_png())
         .put("text/story.txt", "once")
@@ -27,9 +24,7 @@ fn counts(project: &Project) -> (usize, usize) {
 
 fn listing(project: &Project, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(project.output(folder)).unwrap();
-    let mut names: Vec<_> = entries
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -47,19 +42,10 @@ fn redoes_only_what_changed() {
     let project = sample();
     assert_eq!(counts(&project), (3, 0));
     assert_eq!(counts(project.put("sky.png", white_png())), (0, 3));
-    assert_eq!(
-        counts(project.put("sky.png", png(8, 8, |_, _| [9; 4]))),
-        (1, 2)
-    );
+    assert_eq!(counts(project.put("sky.png", png(8, 8, |_, _| [9; 4]))), (1, 2));
     assert_eq!(counts(project.put("text/story.txt", "ONCE")), (1, 2));
-    assert_eq!(
-        counts(project.put("models/ship.mtl", "newmtl hull\nKd 0 1 0")),
-        (1, 2)
-    );
-    assert_eq!(
-        counts(project.put("models/ship.mtl", "newmtl hull\nKd 1 0 0")),
-        (1, 2)
-    );
+    assert_eq!(counts(project.put("models/ship.mtl", "newmtl hull\nKd 0 1 0")), (1, 2));
+    assert_eq!(counts(project.put("models/ship.mtl", "newmtl hull\nKd 1 0 0")), (1, 2));
     fs::remove_file(project.output("sky.dctex")).unwrap();
     fs::write(project.output("text/story.txt"), "edited").unwrap();
     assert_eq!(counts(&project), (2, 1));
@@ -72,10 +58,7 @@ fn removes_stale_outputs() {
     project.convert().unwrap();
     fs::remove_dir_all(project.asset("text")).unwrap();
     fs::remove_file(project.asset("sky.png")).unwrap();
-    assert_eq!(
-        *project.put("text", "now a file").result("text"),
-        *b"now a file"
-    );
+    assert_eq!(*project.put("text", "now a file").result("text"), *b"now a file");
     assert_eq!(listing(&project, ""), ["models", "text"]);
 }
 
@@ -83,9 +66,7 @@ fn removes_stale_outputs() {
 fn a_failure_spoils_nothing() {
     let project = sample();
     let before = project.result("sky.dctex");
-    project
-        .put("sky.png", "broken")
-        .assert_fails("sky.png: not a PNG");
+    project.put("sky.png", "broken").assert_fails("sky.png: not a PNG");
     assert_eq!(*project.read("sky.dctex"), *before);
     assert_eq!(counts(project.put("sky.png", white_png())), (0, 3));
 }
@@ -97,14 +78,8 @@ fn leaves_other_folders_alone() {
     fs::write(project.output("thesis.txt"), "precious").unwrap();
     project.assert_fails("did not make");
     assert_eq!(listing(&project, ""), ["thesis.txt"]);
-    for output in [
-        project.asset(""),
-        project.asset("new/out"),
-        project.asset(".."),
-    ] {
-        let message = convert_folder(&project.asset(""), &output)
-            .unwrap_err()
-            .to_string();
+    for output in [project.asset(""), project.asset("new/out"), project.asset("..")] {
+        let message = convert_folder(&project.asset(""), &output).unwrap_err().to_string();
         assert!(message.contains("inside one another"), "{message}");
     }
     assert!(!project.asset("new").exists());
@@ -112,9 +87,7 @@ fn leaves_other_folders_alone() {
 
 #[test]
 fn refuses_two_sources_for_one_output() {
-    sample()
-        .put("SKY.jpg", "")
-        .assert_fails("SKY.jpg would both become sky.dctex");
+    sample().put("SKY.jpg", "").assert_fails("SKY.jpg would both become sky.dctex");
 }
 
 #[cfg(unix)]

@@ -64,14 +64,8 @@ fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> 
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    let pixels: Vec<u8> = (0..width * height)
-        .flat_map(|n| pixel(n % width, n / width))
-        .collect();
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(&pixels)
-        .unwrap();
+    let pixels: Vec<u8> = (0..width * height).flat_map(|n| pixel(n % width, n / width)).collect();
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
     file
 }
 
@@ -83,13 +77,8 @@ fn white_png() -> Vec<u8> {
 fn triangles(file: &[u8]) -> Vec<[Vertex; 3]> {
     let mut triangles = Vec::new();
     for part in Mesh::parse(file).unwrap().parts() {
-        let Vertices::Float(vertices) = part.vertices() else {
-            unreachable!()
-        };
-        for (n, &[a, b, c]) in part
-            .strips()
-            .flat_map(|strip| strip.array_windows().enumerate())
-        {
+        let Vertices::Float(vertices) = part.vertices() else { unreachable!() };
+        for (n, &[a, b, c]) in part.strips().flat_map(|strip| strip.array_windows().enumerate()) {
             let corners = if n % 2 == 0 { [a, b, c] } else { [b, a, c] };
             triangles.push(corners.map(|index| vertices[usize::from(index)]));
         }

@@ -26,33 +26,19 @@ fn concave_faces_are_covered_exactly() {
         }
         obj += "f";
         obj.extend((1..=corners).map(|n| format!(" {n}")));
-        let areas: Vec<f32> = convert(obj)
-            .iter()
-            .map(|triangle| area(triangle, axis) * side)
-            .collect();
-        let expected: f32 = (0..corners)
-            .map(|n| radii[n] * radii[(n + 1) % corners] * step.sin() / 2.0)
-            .sum();
+        let areas: Vec<f32> = convert(obj).iter().map(|triangle| area(triangle, axis) * side).collect();
+        let expected: f32 = (0..corners).map(|n| radii[n] * radii[(n + 1) % corners] * step.sin() / 2.0).sum();
         assert_eq!(areas.len(), corners - 2);
-        assert!(
-            areas.iter().all(|&area| area >= 0.0)
-                && (areas.iter().sum::<f32>() - expected).abs() < 1e-4
-        );
+        assert!(areas.iter().all(|&area| area >= 0.0) && (areas.iter().sum::<f32>() - expected).abs() < 1e-4);
     }
 }
 
 #[test]
 fn missing_normals_follow_smoothing_groups_or_else_the_angle() {
     let ridge_is_smooth = |drop: f32, smoothing: &str| {
-        let roof = format!(
-            "v 0 0 0\nv 0 0 1\nv 1 -{drop} 0\nv -1 -{drop} 0\n{smoothing}\nf 1 2 3\nf 2 1 4"
-        );
+        let roof = format!("v 0 0 0\nv 0 0 1\nv 1 -{drop} 0\nv -1 -{drop} 0\n{smoothing}\nf 1 2 3\nf 2 1 4");
         let triangles = convert(roof);
-        let ridge = triangles
-            .as_flattened()
-            .iter()
-            .find(|vertex| vertex.position == [0.0; 3])
-            .unwrap();
+        let ridge = triangles.as_flattened().iter().find(|vertex| vertex.position == [0.0; 3]).unwrap();
         assert!(ridge.normal[1] > 0);
         ridge.normal == [0, 32767, 0]
     };
@@ -64,42 +50,21 @@ fn missing_normals_follow_smoothing_groups_or_else_the_angle() {
 fn corners_may_differ_in_what_they_give() {
     let obj = "v 0 0 0 1 0 0\nv 1 0 0 0 255 0\nv 0 1 0\nvt 0.25 0.75\nvn 0 -3 0\nvn nan nan nan\nf -3/1/1 2 3//2";
     let corners = convert(obj)[0];
-    assert!(corners.contains(&Vertex::new(
-        [0.0; 3],
-        [0.0, -1.0, 0.0],
-        [0.25, 0.25],
-        0xFFFF_0000
-    )));
-    assert!(corners.contains(&Vertex::new(
-        [1.0, 0.0, 0.0],
-        [0.0, 0.0, 1.0],
-        [0.0; 2],
-        0xFF00_FF00
-    )));
+    assert!(corners.contains(&Vertex::new([0.0; 3], [0.0, -1.0, 0.0], [0.25, 0.25], 0xFFFF_0000)));
+    assert!(corners.contains(&Vertex::new([1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0; 2], 0xFF00_FF00)));
     assert!(corners.contains(&Vertex::new([0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0; 2], !0)));
 }
 
 #[test]
 fn encodings_and_layout_make_no_difference() {
     let expected = convert(TRIANGLE);
-    let utf16: Vec<u8> = format!("\u{FEFF}{TRIANGLE}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16: Vec<u8> = format!("\u{FEFF}{TRIANGLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(convert(utf16), expected);
-    assert_eq!(
-        convert([b"# caf\xE9\n", TRIANGLE.as_bytes()].concat()),
-        expected
-    );
+    assert_eq!(convert([b"# caf\xE9\n", TRIANGLE.as_bytes()].concat()), expected);
     assert_eq!(convert(format!("\u{FEFF}{TRIANGLE}")), expected);
-    for (from, to) in [
-        ("\n", "\r\n"),
-        ("\n", "\r"),
-        (" ", " \t "),
-        ("\n", " #note\n\n  "),
-        ("2 ", "2 \\\n"),
-        ("f", "F"),
-    ] {
+    for (from, to) in
+        [("\n", "\r\n"), ("\n", "\r"), (" ", " \t "), ("\n", " #note\n\n  "), ("2 ", "2 \\\n"), ("f", "F")]
+    {
         assert_eq!(convert(TRIANGLE.replace(from, to)), expected, "{to:?}");
     }
 }
@@ -113,19 +78,13 @@ fn materials_find_their_textures() {
     let library = "newmtl Material #1\nKd 0 0 0\nmap_Kd -clamp on -s 2 4 1 -o 0 -1 ..\\ART\\Vieux Métal.PNG\n\
         newmtl glass\nKd 0 0.2 1\nd 0.4\nnewmtl wood\nmap_Kd C:\\Users\\artist\\wood.png\nnewmtl unused\nmap_Kd gone.png";
     project
-        .put(
-            "m/a.obj",
-            format!("mtllib my things.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.5\n{faces}"),
-        )
+        .put("m/a.obj", format!("mtllib my things.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.5\n{faces}"))
         .put("m/My Things.mtl", library);
     for name in ["art/vieux métal.png", "m/vieux métal.png", "art/wood.png"] {
         project.put(name, white_png());
     }
     let warnings = project.convert().unwrap().warnings;
-    assert!(
-        matches!(&warnings[..], [only] if only.contains("\"lost\" is not defined")),
-        "{warnings:?}"
-    );
+    assert!(matches!(&warnings[..], [only] if only.contains("\"lost\" is not defined")), "{warnings:?}");
     let file = project.read("m/a.dcmesh");
     let mesh = Mesh::parse(&file).unwrap();
     let expected = [
@@ -135,12 +94,7 @@ fn materials_find_their_textures() {
         Material::new("lost", !0, None),
     ];
     assert_eq!(mesh.materials().collect::<Vec<_>>(), expected);
-    assert_eq!(
-        mesh.parts()
-            .map(|part| part.index_count())
-            .collect::<Vec<_>>(),
-        [3, 6, 3, 3]
-    );
+    assert_eq!(mesh.parts().map(|part| part.index_count()).collect::<Vec<_>>(), [3, 6, 3, 3]);
     assert_eq!(triangles(&file)[0][0].uv, [1.0, 0.0]);
 
     std::fs::remove_file(project.asset("art/wood.png")).unwrap();
@@ -149,28 +103,19 @@ fn materials_find_their_textures() {
 
 #[test]
 fn a_large_model_is_split_into_parts() {
-    let obj: String = (0..22_000)
-        .map(|n| format!("v {n} 0 0\nv {n} 1 0\nv {n} 0 1\nf -3 -2 -1\n"))
-        .collect();
+    let obj: String = (0..22_000).map(|n| format!("v {n} 0 0\nv {n} 1 0\nv {n} 0 1\nf -3 -2 -1\n")).collect();
     let file = Project::new().put("a.obj", obj).result("a.dcmesh");
     assert_eq!(Mesh::parse(&file).unwrap().parts().len(), 2);
     let triangles = triangles(&file);
     assert_eq!(triangles.len(), 22_000);
-    assert!(
-        (0..)
-            .zip(&triangles)
-            .all(|(n, triangle)| triangle.iter().all(|vertex| vertex.position[0] == n as f32))
-    );
+    assert!((0..).zip(&triangles).all(|(n, triangle)| triangle.iter().all(|vertex| vertex.position[0] == n as f32)));
 }
 
 #[test]
 fn mistakes_are_shown_at_their_line() {
     let project = Project::new();
     for (line, expected) in [
-        (
-            "f 1 2 4",
-            "a.obj:5: the face uses vertex 4, but the lines above define 3",
-        ),
+        ("f 1 2 4", "a.obj:5: the face uses vertex 4, but the lines above define 3"),
         ("f 0 1 2", "a.obj:5: the face uses vertex 0"),
         ("f 1/1 2 3", "a.obj:5: the face uses texture coordinate 1"),
         ("f 1 2", "a.obj:5: a face needs from 3"),
@@ -178,73 +123,31 @@ fn mistakes_are_shown_at_their_line() {
         ("v 1e99 0 0", "a.obj:5: \"1e99\" is not a finite number"),
         ("v 1 2", "a.obj:5: a vertex needs"),
     ] {
-        project
-            .put("a.obj", format!("{TRIANGLE}{line}"))
-            .assert_fails(expected);
+        project.put("a.obj", format!("{TRIANGLE}{line}")).assert_fails(expected);
     }
-    project
-        .put("a.obj", white_png())
-        .assert_fails("a.obj: it has no faces");
-    project
-        .put("a.obj", "mtllib a.mtl")
-        .put("a.mtl", "newmtl m\nKd red")
-        .assert_fails("a.mtl:2: \"red\"");
+    project.put("a.obj", white_png()).assert_fails("a.obj: it has no faces");
+    project.put("a.obj", "mtllib a.mtl").put("a.mtl", "newmtl m\nKd red").assert_fails("a.mtl:2: \"red\"");
 }
 
 #[test]
 fn mangled_files_give_a_mesh_or_an_error() {
     let obj = "mtllib a.mtl\nv 0 0 0\nv 4 0 0\nv 4 4 1\nv 3 1 0\nv 0 4 0\nvt 0 1\nvn 0 0 1\nusemtl m\ns 1\nf 1/1 2//1 3/1/1 4 5\nf 3 4 5 1 2";
     let mtl = "newmtl m\nKd 1 1 1\nd 1\nmap_Kd -s 2 2 t.png";
-    let pieces = [
-        "",
-        " ",
-        "\n",
-        "-",
-        "/",
-        "\\\n",
-        "0",
-        "1",
-        " 2",
-        "e38",
-        "e-44",
-        "é",
-        "#",
-        "9999999999999999999",
-    ];
+    let pieces = ["", " ", "\n", "-", "/", "\\\n", "0", "1", " 2", "e38", "e-44", "é", "#", "9999999999999999999"];
     let mut random = fastrand::Rng::with_seed(5);
     let mut mangle = |text: &str| -> String {
         text.chars()
-            .map(|c| {
-                if random.u8(..60) == 0 {
-                    pieces[random.usize(..pieces.len())].into()
-                } else {
-                    c.to_string()
-                }
-            })
+            .map(|c| if random.u8(..60) == 0 { pieces[random.usize(..pieces.len())].into() } else { c.to_string() })
             .collect()
     };
     let project = Project::new();
     project.put("t.png", white_png());
     let mut accepted = 0;
     for _ in 0..1500 {
-        match project
-            .put("a.obj", mangle(obj))
-            .put("a.mtl", mangle(mtl))
-            .convert()
-        {
-            Ok(_) => {
-                accepted += usize::from(
-                    Mesh::parse(&project.read("a.dcmesh"))
-                        .unwrap()
-                        .triangle_count()
-                        > 0,
-                )
-            }
+        match project.put("a.obj", mangle(obj)).put("a.mtl", mangle(mtl)).convert() {
+            Ok(_) => accepted += usize::from(Mesh::parse(&project.read("a.dcmesh")).unwrap().triangle_count() > 0),
             Err(error) => assert_eq!(error.path().file_stem().unwrap(), "a"),
         }
     }
-    assert!(
-        (100..1400).contains(&accepted),
-        "{accepted} files were accepted"
-    );
+    assert!((100..1400).contains(&accepted), "{accepted} files were accepted");
 }

@@ -20,10 +20,7 @@ impl Assembler {
                 self.enter(section.trim_matches('"'), executable);
             }
             (".popsection", []) => {
-                let section = self
-                    .section_stack
-                    .pop()
-                    .ok_or("no `.pushsection` comes before")?;
+                let section = self.section_stack.pop().ok_or("no `.pushsection` comes before")?;
                 self.switch_to(section);
             }
             (".previous", []) => self.switch_to(self.previous),
@@ -33,16 +30,10 @@ impl Assembler {
             (".equ" | ".set", [symbol, value]) => {
                 self.symbols.assign(source::name(symbol)?, value)?;
             }
-            (".size", [symbol, size]) => {
-                self.defer(Patch::Size(source::name(symbol)?), size, at)?
-            }
+            (".size", [symbol, size]) => self.defer(Patch::Size(source::name(symbol)?), size, at)?,
             (".align" | ".p2align" | ".balign", [amount, rest @ ..]) if rest.len() <= 2 => {
                 let amount = self.constant(amount)?;
-                let bytes = if name == ".balign" {
-                    amount.max(1)
-                } else {
-                    1 << amount.clamp(0, 32)
-                };
+                let bytes = if name == ".balign" { amount.max(1) } else { 1 << amount.clamp(0, 32) };
                 let (fill, most) = (self.optional(rest, 0)?, self.optional(rest, 1)?);
                 self.align(bytes, fill, most)?;
             }
@@ -79,12 +70,7 @@ impl Assembler {
                 let count = self.constant(count)?;
                 let size = self.optional(rest, 0)?.unwrap_or(1);
                 let bytes = u64::from(self.optional(rest, 1)?.unwrap_or(0) as u32).to_le_bytes();
-                self.emit(
-                    bytes
-                        .get(..size as usize)
-                        .ok_or("the size must be 0 to 8")?,
-                    count,
-                )?;
+                self.emit(bytes.get(..size as usize).ok_or("the size must be 0 to 8")?, count)?;
             }
             (".org", [offset, rest @ ..]) if rest.len() <= 1 => {
                 let fill = self.optional(rest, 0)?.unwrap_or(0);
@@ -97,18 +83,13 @@ impl Assembler {
                 return Err("no block is open for this to belong to".into());
             }
             // These mean nothing in one statically linked little-endian program.
-            (
-                ".hidden" | ".protected" | ".type" | ".extern" | ".file" | ".ident" | ".little",
-                _,
-            ) => {}
+            (".hidden" | ".protected" | ".type" | ".extern" | ".file" | ".ident" | ".little", _) => {}
             // rustc adds these around naked functions, for the stand-in architecture.
             (".option" | ".attribute", _) => {}
             _ if name.starts_with(".cfi_") => {}
             _ => {
                 let count = arguments.len();
-                return Err(format!(
-                    "there is no directive `{name}` with {count} operands"
-                ));
+                return Err(format!("there is no directive `{name}` with {count} operands"));
             }
         }
         Ok(())
@@ -121,11 +102,7 @@ impl Assembler {
 
     fn bind(&mut self, names: &[&str], binding: Binding) -> Outcome<()> {
         for name in names {
-            let current = self
-                .symbols
-                .bindings
-                .entry(source::name(name)?)
-                .or_default();
+            let current = self.symbols.bindings.entry(source::name(name)?).or_default();
             if *current != Binding::Weak {
                 *current = binding;
             }
@@ -151,9 +128,7 @@ impl Assembler {
             return Ok(());
         }
         if fill.is_none() && self.sections[self.current].executable {
-            let nop = Inst::new(Op::Nop, 0, 0, 0)
-                .encode()
-                .map_err(|error| error.to_string())?;
+            let nop = Inst::new(Op::Nop, 0, 0, 0).encode().map_err(|error| error.to_string())?;
             self.emit(&[0], padding % 2)?;
             return self.emit(&nop.to_le_bytes(), padding / 2);
         }
@@ -163,16 +138,12 @@ impl Assembler {
     pub(super) fn advance_to(&mut self, offset: &str, fill: u8) -> Outcome<()> {
         let is_number = self.symbols.value(offset)?.symbol.is_none();
         let distance = if is_number {
-            self.constant(offset)?
-                .saturating_sub(self.symbols.here.1.into())
+            self.constant(offset)?.saturating_sub(self.symbols.here.1.into())
         } else {
             self.constant(&format!("({offset}) - ."))?
         };
         if distance < 0 {
-            return Err(format!(
-                "the section is already {} bytes past that",
-                distance.unsigned_abs()
-            ));
+            return Err(format!("the section is already {} bytes past that", distance.unsigned_abs()));
         }
         self.emit(&[fill], distance)
     }

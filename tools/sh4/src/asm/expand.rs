@@ -26,11 +26,7 @@ pub(super) struct Expansion {
 
 fn directive_of(statement: &Statement) -> String {
     let (word, rest) = keyword(&statement.text);
-    if rest == ":" {
-        String::new()
-    } else {
-        word.to_ascii_lowercase()
-    }
+    if rest == ":" { String::new() } else { word.to_ascii_lowercase() }
 }
 
 fn closer_of(directive: &str) -> Option<&'static str> {
@@ -70,22 +66,14 @@ impl Assembler {
             if let Some(closer) = closer_of(&directive) {
                 let marks = block_marks(statements, closer)?;
                 length += marks[marks.len() - 1];
-                self.charge(
-                    statement,
-                    statements[..length].iter().map(|s| s.text.len()).sum(),
-                )?;
+                self.charge(statement, statements[..length].iter().map(|s| s.text.len()).sum())?;
                 self.block(&directive, &statements[..length], &marks)?;
             } else if let Some(definition) = self.expansion.macros.get(&directive).cloned() {
                 let values = definition.bind(keyword(&statement.text).1);
-                self.expand(
-                    statement,
-                    &definition.body,
-                    &values.map_err(|m| statement.error(m))?,
-                )?;
+                self.expand(statement, &definition.body, &values.map_err(|m| statement.error(m))?)?;
             } else {
                 self.charge(statement, statement.text.len())?;
-                self.statement(statement)
-                    .map_err(|message| statement.error(message))?;
+                self.statement(statement).map_err(|message| statement.error(message))?;
             }
             statements = &statements[length..];
         }
@@ -111,50 +99,31 @@ impl Assembler {
         Ok(())
     }
 
-    fn block(
-        &mut self,
-        directive: &str,
-        block: &[Statement],
-        marks: &[usize],
-    ) -> Result<(), Error> {
+    fn block(&mut self, directive: &str, block: &[Statement], marks: &[usize]) -> Result<(), Error> {
         let (opener, body) = (&block[0], &block[1..block.len() - 1]);
         let arguments = keyword(&opener.text).1;
         match directive {
             ".rept" => {
-                for _ in 0..self
-                    .constant(arguments)
-                    .map_err(|message| opener.error(message))?
-                {
+                for _ in 0..self.constant(arguments).map_err(|message| opener.error(message))? {
                     self.nested(opener, body)?;
                 }
             }
             ".irp" => {
                 let arguments = operands(arguments);
-                let (name, values) = arguments
-                    .split_first()
-                    .ok_or_else(|| opener.error("a name is missing"))?;
+                let (name, values) = arguments.split_first().ok_or_else(|| opener.error("a name is missing"))?;
                 for value in values {
                     self.expand(opener, body, &[(name, value)])?;
                 }
             }
             ".macro" => {
-                let mut words = arguments
-                    .split([',', ' ', '\t'])
-                    .filter(|word| !word.is_empty());
-                let name = words
-                    .next()
-                    .ok_or_else(|| opener.error("a name is missing"))?;
+                let mut words = arguments.split([',', ' ', '\t']).filter(|word| !word.is_empty());
+                let name = words.next().ok_or_else(|| opener.error("a name is missing"))?;
                 let parameters = words
                     .map(|word| word.split_once('=').unwrap_or((word, "")))
                     .map(|(name, default)| (name.to_owned(), default.to_owned()))
                     .collect();
-                let definition = Macro {
-                    parameters,
-                    body: body.to_vec(),
-                };
-                self.expansion
-                    .macros
-                    .insert(name.to_ascii_lowercase(), Rc::new(definition));
+                let definition = Macro { parameters, body: body.to_vec() };
+                self.expansion.macros.insert(name.to_ascii_lowercase(), Rc::new(definition));
             }
             _ => {
                 for arm in marks.windows(2) {
@@ -179,12 +148,7 @@ impl Assembler {
     }
 
     /// Assembles `body` with each `\name` replaced by its value.
-    fn expand(
-        &mut self,
-        user: &Statement,
-        body: &[Statement],
-        values: &[(&str, &str)],
-    ) -> Result<(), Error> {
+    fn expand(&mut self, user: &Statement, body: &[Statement], values: &[(&str, &str)]) -> Result<(), Error> {
         let serial = self.expansion.uses.to_string();
         self.expansion.uses += 1;
         let mut expanded = Vec::new();
@@ -203,10 +167,7 @@ impl Assembler {
                 text.extend([value, rest]);
             }
             let parts = source::statements(&text).map_err(|e| statement.error(e.message))?;
-            expanded.extend(parts.into_iter().map(|part| Statement {
-                line: statement.line,
-                ..part
-            }));
+            expanded.extend(parts.into_iter().map(|part| Statement { line: statement.line, ..part }));
         }
         self.nested(user, &expanded)
     }
@@ -216,20 +177,10 @@ impl Macro {
     fn bind<'a>(&'a self, arguments: &'a str) -> Outcome<Vec<(&'a str, &'a str)>> {
         let arguments = operands(arguments);
         if arguments.len() > self.parameters.len() {
-            return Err(format!(
-                "the macro takes {} arguments",
-                self.parameters.len()
-            ));
+            return Err(format!("the macro takes {} arguments", self.parameters.len()));
         }
-        let given = |index: usize| {
-            arguments
-                .get(index)
-                .copied()
-                .filter(|text| !text.is_empty())
-        };
+        let given = |index: usize| arguments.get(index).copied().filter(|text| !text.is_empty());
         let parameters = self.parameters.iter().enumerate();
-        Ok(parameters
-            .map(|(i, (name, default))| (&**name, given(i).unwrap_or(default)))
-            .collect())
+        Ok(parameters.map(|(i, (name, default))| (&**name, given(i).unwrap_or(default))).collect())
     }
 }

@@ -47,25 +47,17 @@ pub(super) struct Value {
 
 impl Value {
     pub(super) fn number(number: i64) -> Value {
-        Value {
-            symbol: None,
-            number,
-        }
+        Value { symbol: None, number }
     }
 
     pub(super) fn symbol(name: String) -> Value {
-        Value {
-            symbol: Some(name),
-            number: 0,
-        }
+        Value { symbol: Some(name), number: 0 }
     }
 
     pub(super) fn constant(&self) -> Outcome<i64> {
         match &self.symbol {
             None => Ok(self.number),
-            Some(name) => Err(format!(
-                "a constant is needed, and `{name}` is not one here"
-            )),
+            Some(name) => Err(format!("a constant is needed, and `{name}` is not one here")),
         }
     }
 }
@@ -82,11 +74,7 @@ pub(super) trait Scope {
 
 impl Expression {
     pub(super) fn parse(text: &str, scope: &mut dyn Scope) -> Outcome<Expression> {
-        let mut parser = Parser {
-            rest: text.trim_start(),
-            scope,
-            terms: Vec::new(),
-        };
+        let mut parser = Parser { rest: text.trim_start(), scope, terms: Vec::new() };
         parser.binary(0, 0)?;
         match parser.rest {
             "" => Ok(Expression(parser.terms)),
@@ -101,15 +89,9 @@ impl Expression {
         let mut stack: Vec<Value> = Vec::new();
         for term in &self.0 {
             let value = match term {
-                Term::Value(Value {
-                    symbol: Some(name),
-                    number,
-                }) => {
+                Term::Value(Value { symbol: Some(name), number }) => {
                     let value = scope.resolve(name, depth + 1)?;
-                    Value {
-                        number: value.number.wrapping_add(*number),
-                        ..value
-                    }
+                    Value { number: value.number.wrapping_add(*number), ..value }
                 }
                 Term::Value(value) => value.clone(),
                 Term::Operator(operator) => {
@@ -138,16 +120,12 @@ fn apply(operator: &str, left: Value, right: Value, scope: &dyn Scope) -> Outcom
                     None
                 }
                 _ => {
-                    return Err(format!(
-                        "`{first}` and `{second}` are not labels of one section"
-                    ));
+                    return Err(format!("`{first}` and `{second}` are not labels of one section"));
                 }
             }
         }
         (Some(name), _) | (_, Some(name)) => {
-            return Err(format!(
-                "`{operator}` needs a constant, and `{name}` is not one here"
-            ));
+            return Err(format!("`{operator}` needs a constant, and `{name}` is not one here"));
         }
     };
     let shift = u32::try_from(b).unwrap_or(u32::MAX);
@@ -220,11 +198,7 @@ impl Parser<'_> {
         }
         if self.eat('(') {
             self.binary(0, depth + 1)?;
-            return if self.eat(')') {
-                Ok(())
-            } else {
-                Err("a `)` is missing".into())
-            };
+            return if self.eat(')') { Ok(()) } else { Err("a `)` is missing".into()) };
         }
         let value = self.atom()?;
         self.terms.push(Term::Value(value));
@@ -262,8 +236,5 @@ impl Parser<'_> {
 
 /// The label's number in a reference such as `1f`, and whether it looks forward.
 pub(super) fn numeric_reference(word: &str) -> Option<(u32, bool)> {
-    Some((
-        word.strip_suffix(['b', 'f'])?.parse().ok()?,
-        word.ends_with('f'),
-    ))
+    Some((word.strip_suffix(['b', 'f'])?.parse().ok()?, word.ends_with('f')))
 }

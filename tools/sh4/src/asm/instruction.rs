@@ -22,10 +22,8 @@ static BY_MNEMONIC: LazyLock<HashMap<&str, Vec<Op>>> = LazyLock::new(|| {
     map
 });
 
-const SPECIAL_REGISTERS: [&str; 14] = [
-    "sr", "gbr", "vbr", "ssr", "spc", "sgr", "dbr", "mach", "macl", "pr", "fpul", "fpscr", "xmtrx",
-    "pc",
-];
+const SPECIAL_REGISTERS: [&str; 14] =
+    ["sr", "gbr", "vbr", "ssr", "spc", "sgr", "dbr", "mach", "macl", "pr", "fpul", "fpscr", "xmtrx", "pc"];
 
 pub(super) fn match_instruction(mnemonic: &str, arguments: &str) -> Outcome<Matched> {
     let canonical = match mnemonic {
@@ -36,22 +34,12 @@ pub(super) fn match_instruction(mnemonic: &str, arguments: &str) -> Outcome<Matc
         "mulu" => "mulu.w",
         other => other,
     };
-    let ops = BY_MNEMONIC
-        .get(canonical)
-        .ok_or_else(|| format!("`{mnemonic}` is not an SH-4 instruction"))?;
+    let ops = BY_MNEMONIC.get(canonical).ok_or_else(|| format!("`{mnemonic}` is not an SH-4 instruction"))?;
     let arguments = operands(arguments);
-    ops.iter()
-        .find_map(|&op| match_op(op, &arguments))
-        .ok_or_else(|| {
-            let forms: Vec<_> = ops
-                .iter()
-                .map(|op| format!("`{}`", op.row().syntax))
-                .collect();
-            format!(
-                "the operands fit no form of `{mnemonic}`: {}",
-                forms.join(", ")
-            )
-        })
+    ops.iter().find_map(|&op| match_op(op, &arguments)).ok_or_else(|| {
+        let forms: Vec<_> = ops.iter().map(|op| format!("`{}`", op.row().syntax)).collect();
+        format!("the operands fit no form of `{mnemonic}`: {}", forms.join(", "))
+    })
 }
 
 fn match_op(op: Op, arguments: &[&str]) -> Option<Matched> {
@@ -59,10 +47,7 @@ fn match_op(op: Op, arguments: &[&str]) -> Option<Matched> {
     if expected.len() != arguments.len() {
         return None;
     }
-    let mut matched = Matched {
-        inst: Inst::new(op, 0, 0, 0),
-        expression: None,
-    };
+    let mut matched = Matched { inst: Inst::new(op, 0, 0, 0), expression: None };
     let mut float_kinds = Vec::new();
     for (&operand, text) in expected.iter().zip(arguments) {
         matched.operand(operand, text)?;
@@ -71,10 +56,7 @@ fn match_op(op: Op, arguments: &[&str]) -> Option<Matched> {
         }
     }
     // `fadd fr1,dr2` mixes singles and doubles.
-    float_kinds
-        .windows(2)
-        .all(|pair| pair[0] == pair[1])
-        .then_some(matched)
+    float_kinds.windows(2).all(|pair| pair[0] == pair[1]).then_some(matched)
 }
 
 impl Matched {
@@ -85,9 +67,8 @@ impl Matched {
             let inside = address()?.strip_prefix('(')?.strip_suffix(')')?;
             <[&str; 2]>::try_from(operands(inside)).ok()
         };
-        let displacement_from = |base: &str| {
-            pair().filter(|[disp, b]| b.eq_ignore_ascii_case(base) && !is_register(disp))
-        };
+        let displacement_from =
+            |base: &str| pair().filter(|[disp, b]| b.eq_ignore_ascii_case(base) && !is_register(disp));
         let (role, number) = match operand {
             Operand::General(role) => (role, general(text)?),
             Operand::Bank(role) => (role, bank(text)?),
@@ -97,10 +78,7 @@ impl Matched {
             Operand::Indirect(role) => (role, general(address()?)?),
             Operand::Increment(role) => (role, general(address()?.strip_suffix('+')?)?),
             Operand::Decrement(role) => (role, general(address()?.strip_prefix('-')?)?),
-            Operand::Indexed(role) => (
-                role,
-                general(pair().filter(|[index, _]| general(index) == Some(0))?[1])?,
-            ),
+            Operand::Indexed(role) => (role, general(pair().filter(|[index, _]| general(index) == Some(0))?[1])?),
             Operand::Displaced(role) => {
                 let [displacement, base] = pair().filter(|[disp, _]| !is_register(disp))?;
                 self.expression = Some(displacement.to_owned());
@@ -117,10 +95,7 @@ impl Matched {
             }
             Operand::Fixed(expected) => {
                 let text = text.chars().filter(|c| !c.is_whitespace());
-                return text
-                    .map(|c| c.to_ascii_lowercase())
-                    .eq(expected.chars())
-                    .then_some(());
+                return text.map(|c| c.to_ascii_lowercase()).eq(expected.chars()).then_some(());
             }
         };
         match role {
@@ -140,18 +115,11 @@ impl Matched {
 fn numbered(text: &str, prefix: &str, limit: u8) -> Option<u8> {
     let (start, digits) = text.trim().split_at_checked(prefix.len())?;
     let is_plain = matches!(digits.as_bytes(), [b'0'..=b'9'] | [b'1', b'0'..=b'9']);
-    digits
-        .parse()
-        .ok()
-        .filter(|&n| is_plain && n < limit && start.eq_ignore_ascii_case(prefix))
+    digits.parse().ok().filter(|&n| is_plain && n < limit && start.eq_ignore_ascii_case(prefix))
 }
 
 fn general(text: &str) -> Option<u8> {
-    if text.trim().eq_ignore_ascii_case("sp") {
-        Some(15)
-    } else {
-        numbered(text, "r", 16)
-    }
+    if text.trim().eq_ignore_ascii_case("sp") { Some(15) } else { numbered(text, "r", 16) }
 }
 
 fn bank(text: &str) -> Option<u8> {
@@ -164,21 +132,13 @@ fn float(op: Op, text: &str) -> Option<u8> {
     let takes_pairs = op.depends_on_sz() || op.depends_on_pr() && op.required_pr().is_none();
     numbered(text, "fr", 16)
         .or_else(|| even("dr").filter(|_| takes_pairs))
-        .or_else(|| {
-            even("xd")
-                .filter(|_| op.depends_on_sz())
-                .map(|number| number + 1)
-        })
+        .or_else(|| even("xd").filter(|_| op.depends_on_sz()).map(|number| number + 1))
 }
 
 fn is_register(text: &str) -> bool {
     general(text).or(bank(text)).is_some()
-        || ["fr", "dr", "xd", "fv"]
-            .iter()
-            .any(|prefix| numbered(text, prefix, 16).is_some())
-        || SPECIAL_REGISTERS
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(text))
+        || ["fr", "dr", "xd", "fv"].iter().any(|prefix| numbered(text, prefix, 16).is_some())
+        || SPECIAL_REGISTERS.iter().any(|name| name.eq_ignore_ascii_case(text))
 }
 
 /// Puts `value` in the instruction's immediate. Like GNU as, this takes a byte in either signedness.

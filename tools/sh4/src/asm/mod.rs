@@ -46,19 +46,11 @@ pub fn assemble_at(text: &str, address: u32) -> Result<Vec<u8>, Error> {
         offsets.push(length);
         length += section.bytes.len() as u32;
         if length as usize > MAX_OUTPUT {
-            let statement = Statement {
-                line: 1,
-                text: section.name.as_str().into(),
-            };
+            let statement = Statement { line: 1, text: section.name.as_str().into() };
             return Err(statement.error("with this section the output is over 32 MiB"));
         }
     }
-    assembler.symbols.lay_out(
-        offsets
-            .iter()
-            .map(|&offset| address.wrapping_add(offset))
-            .collect(),
-    );
+    assembler.symbols.lay_out(offsets.iter().map(|&offset| address.wrapping_add(offset)).collect());
     assembler.apply_fixups()?;
     let mut image = Vec::new();
     for (section, offset) in assembler.sections.iter().zip(offsets) {
@@ -70,22 +62,13 @@ pub fn assemble_at(text: &str, address: u32) -> Result<Vec<u8>, Error> {
 
 /// Reads one instruction that needs no label. `.` is taken to be a multiple of 4.
 pub fn parse_instruction(line: &str) -> Result<Inst, Error> {
-    let error = |message: &str| {
-        Statement {
-            line: 1,
-            text: line.trim().into(),
-        }
-        .error(message)
-    };
+    let error = |message: &str| Statement { line: 1, text: line.trim().into() }.error(message);
     match &source::statements(line)?[..] {
         [only] if !only.text.starts_with('.') && !only.text.ends_with(':') => {}
         _ => return Err(error("exactly one instruction is needed")),
     }
     let object = assemble(line)?;
-    let section = object
-        .sections
-        .first()
-        .filter(|section| section.relocations.is_empty());
+    let section = object.sections.first().filter(|section| section.relocations.is_empty());
     section
         .and_then(|section| decode(u16::from_le_bytes(*section.bytes.first_chunk()?)))
         .ok_or_else(|| error("an instruction without symbols is needed"))
@@ -125,10 +108,7 @@ struct Assembler {
 
 impl Assembler {
     fn read(text: &str, origin: u32) -> Result<Assembler, Error> {
-        let mut assembler = Assembler {
-            origin,
-            ..Assembler::default()
-        };
+        let mut assembler = Assembler { origin, ..Assembler::default() };
         assembler.enter(".text", None);
         assembler.run(&source::statements(text)?)?;
         Ok(assembler)
@@ -163,30 +143,16 @@ impl Assembler {
             self.slots.insert(self.current, offset + 2);
         }
         self.require_alignment(2)?;
-        self.raise_alignment(if matches!(op, Op::LoadLPc | Op::Mova) {
-            4
-        } else {
-            2
-        });
+        self.raise_alignment(if matches!(op, Op::LoadLPc | Op::Mova) { 4 } else { 2 });
         self.sections[self.current].executable = true;
         if let Some(text) = &matched.expression {
             self.defer(Patch::Instruction(matched.inst), text, at)?;
         }
-        self.emit(
-            &matched
-                .inst
-                .encode()
-                .map_err(|error| error.to_string())?
-                .to_le_bytes(),
-            1,
-        )
+        self.emit(&matched.inst.encode().map_err(|error| error.to_string())?.to_le_bytes(), 1)
     }
 
     fn enter(&mut self, name: &str, executable: Option<bool>) {
-        let number = *self
-            .section_numbers
-            .entry(name.to_owned())
-            .or_insert(self.sections.len());
+        let number = *self.section_numbers.entry(name.to_owned()).or_insert(self.sections.len());
         if number == self.sections.len() {
             self.sections.push(Section {
                 name: name.to_owned(),
@@ -206,10 +172,7 @@ impl Assembler {
 
     /// A number with the same alignment as the current address.
     fn phase(&self) -> u32 {
-        self.symbols
-            .here
-            .1
-            .wrapping_add(if self.current == 0 { self.origin } else { 0 })
+        self.symbols.here.1.wrapping_add(if self.current == 0 { self.origin } else { 0 })
     }
 
     fn raise_alignment(&mut self, alignment: u32) {
@@ -219,9 +182,7 @@ impl Assembler {
 
     fn require_alignment(&mut self, alignment: u32) -> Outcome<()> {
         if !self.phase().is_multiple_of(alignment) {
-            return Err(format!(
-                "this is misaligned; put `.balign {alignment}` before it"
-            ));
+            return Err(format!("this is misaligned; put `.balign {alignment}` before it"));
         }
         self.raise_alignment(alignment);
         Ok(())
@@ -234,9 +195,7 @@ impl Assembler {
         if self.output_size > MAX_OUTPUT {
             return Err("the output is over 32 MiB".into());
         }
-        self.sections[self.current]
-            .bytes
-            .extend(bytes.iter().cycle().take(length));
+        self.sections[self.current].bytes.extend(bytes.iter().cycle().take(length));
         self.symbols.here.1 += length as u32;
         Ok(())
     }
@@ -248,20 +207,13 @@ impl Assembler {
     fn defer(&mut self, patch: Patch, text: &str, statement: &Statement) -> Outcome<()> {
         let expression = Expression::parse(text, &mut self.symbols)?;
         let (section, offset) = self.symbols.here;
-        self.fixups.push(Fixup {
-            section,
-            offset,
-            patch,
-            expression,
-            statement: statement.clone(),
-        });
+        self.fixups.push(Fixup { section, offset, patch, expression, statement: statement.clone() });
         Ok(())
     }
 
     fn apply_fixups(&mut self) -> Result<(), Error> {
         for fixup in std::mem::take(&mut self.fixups) {
-            self.apply(&fixup)
-                .map_err(|message| fixup.statement.error(message))?;
+            self.apply(&fixup).map_err(|message| fixup.statement.error(message))?;
         }
         Ok(())
     }
@@ -276,9 +228,7 @@ impl Assembler {
         }
         let (number, size) = match fixup.patch {
             Patch::Size(ref name) => {
-                self.symbols
-                    .sizes
-                    .insert(name.clone(), value.constant()? as u32);
+                self.symbols.sizes.insert(name.clone(), value.constant()? as u32);
                 return Ok(());
             }
             Patch::Data(4) if value.symbol.is_some() => {
@@ -295,13 +245,7 @@ impl Assembler {
                 } else {
                     return Err("the target must be a label in the same section".into());
                 };
-                (
-                    with_immediate(inst, imm)?
-                        .encode()
-                        .map_err(|error| error.to_string())?
-                        .into(),
-                    2,
-                )
+                (with_immediate(inst, imm)?.encode().map_err(|error| error.to_string())?.into(), 2)
             }
         };
         check_fits(number, size)?;
@@ -313,10 +257,7 @@ impl Assembler {
     /// The distance to `target`, if linking cannot change it.
     fn displacement(&self, fixup: &Fixup, op: Op, target: &Value) -> Option<i64> {
         let Some(name) = &target.symbol else {
-            let address = self
-                .symbols
-                .address(fixup.section)?
-                .wrapping_add(fixup.offset);
+            let address = self.symbols.address(fixup.section)?.wrapping_add(fixup.offset);
             return Some(((target.number as u32).wrapping_sub(op.origin(address)) as i32).into());
         };
         let (section, offset) = self.symbols.place(name)?;
@@ -338,22 +279,12 @@ impl Assembler {
     }
 
     fn into_object(self) -> Object {
-        let mut object = Object {
-            sections: self.sections,
-            symbols: self.symbols.list(),
-        };
+        let mut object = Object { sections: self.sections, symbols: self.symbols.list() };
         // The text starts in `.text` without asking for it.
-        let is_used = object
-            .symbols
-            .iter()
-            .any(|symbol| symbol.section == Some(0));
+        let is_used = object.symbols.iter().any(|symbol| symbol.section == Some(0));
         if !is_used && object.sections[0].bytes.is_empty() {
             object.sections.remove(0);
-            object
-                .symbols
-                .iter_mut()
-                .flat_map(|symbol| &mut symbol.section)
-                .for_each(|n| *n -= 1);
+            object.symbols.iter_mut().flat_map(|symbol| &mut symbol.section).for_each(|n| *n -= 1);
         }
         object
     }

@@ -101,11 +101,7 @@ pub struct Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "line {}: `{:.120}`: {}",
-            self.line, self.text, self.message
-        )
+        write!(f, "line {}: `{:.120}`: {}", self.line, self.text, self.message)
     }
 }
 

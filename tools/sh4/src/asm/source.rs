@@ -13,11 +13,7 @@ pub(super) struct Statement {
 
 impl Statement {
     pub(super) fn error(&self, message: impl Into<String>) -> Error {
-        Error {
-            line: self.line,
-            text: self.text.to_string(),
-            message: message.into(),
-        }
+        Error { line: self.line, text: self.text.to_string(), message: message.into() }
     }
 }
 
@@ -54,8 +50,7 @@ pub(super) fn statements(text: &str) -> Result<Vec<Statement>, Error> {
                 }
             }
             [b'"' | b'\'', ..] => {
-                length = quoted_length(rest)
-                    .ok_or_else(|| error(line, rest, "the closing quote is missing"))?;
+                length = quoted_length(rest).ok_or_else(|| error(line, rest, "the closing quote is missing"))?;
                 current.push_str(&rest[..length]);
             }
             [b' ' | b'\t', ..] if current.is_empty() => {}
@@ -70,17 +65,11 @@ fn push_with_labels(statements: &mut Vec<Statement>, line: usize, text: &str) {
     while let Some((_, after)) = take_name(text)
         && let Some(after) = after.trim_start().strip_prefix(':')
     {
-        statements.push(Statement {
-            line,
-            text: text[..text.len() - after.len()].into(),
-        });
+        statements.push(Statement { line, text: text[..text.len() - after.len()].into() });
         text = after.trim_start();
     }
     if !text.is_empty() {
-        statements.push(Statement {
-            line,
-            text: text.into(),
-        });
+        statements.push(Statement { line, text: text.into() });
     }
 }
 
@@ -126,9 +115,7 @@ pub(super) fn name(text: &str) -> Outcome<String> {
 
 /// A statement's first word, and the rest.
 pub(super) fn keyword(text: &str) -> (&str, &str) {
-    let end = text
-        .find(|c| !is_name_character(c) && c != '/')
-        .unwrap_or(text.len());
+    let end = text.find(|c| !is_name_character(c) && c != '/').unwrap_or(text.len());
     (&text[..end], text[end..].trim_start())
 }
 
@@ -173,9 +160,7 @@ pub(super) fn unescape(text: &str) -> Vec<u8> {
         };
         let mut digits = |mut value: u8, radix: u8, most: usize| {
             for _ in 0..most {
-                let digit = input
-                    .peek()
-                    .and_then(|&c| char::from(c).to_digit(radix.into()));
+                let digit = input.peek().and_then(|&c| char::from(c).to_digit(radix.into()));
                 let Some(digit) = digit else { break };
                 value = value.wrapping_mul(radix).wrapping_add(digit as u8);
                 input.next();

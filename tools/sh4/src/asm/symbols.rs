@@ -48,9 +48,7 @@ impl Symbols {
             name = numeric_name(number, *count);
         }
         if self.is_defined(&name) {
-            return Err(format!(
-                "`{name}` is already defined; use a numeric label if code repeats"
-            ));
+            return Err(format!("`{name}` is already defined; use a numeric label if code repeats"));
         }
         let (section, offset) = self.here;
         self.define(name, Definition::Label { section, offset });
@@ -63,12 +61,7 @@ impl Symbols {
         }
         let expression = Expression::parse(text, self)?;
         let definition = match expression.evaluate(self, 0) {
-            Ok(value)
-                if value
-                    .symbol
-                    .as_ref()
-                    .is_none_or(|name| self.place(name).is_some()) =>
-            {
+            Ok(value) if value.symbol.as_ref().is_none_or(|name| self.place(name).is_some()) => {
                 Definition::Known(value)
             }
             _ => Definition::Deferred(expression),
@@ -98,13 +91,8 @@ impl Symbols {
 
     /// Refuses a reference such as `1f` that no label has followed.
     pub(super) fn check_local(&self, name: &str) -> Outcome<()> {
-        match name
-            .strip_prefix(".L")
-            .and_then(|name| name.split_once('^'))
-        {
-            Some((number, _)) if !self.is_defined(name) => {
-                Err(format!("no label `{number}:` follows"))
-            }
+        match name.strip_prefix(".L").and_then(|name| name.split_once('^')) {
+            Some((number, _)) if !self.is_defined(name) => Err(format!("no label `{number}:` follows")),
             _ => Ok(()),
         }
     }
@@ -113,9 +101,7 @@ impl Symbols {
         let describe = |name: &String| {
             let value = self.resolve(name, 0).ok()?;
             let (section, offset) = match &value.symbol {
-                Some(label) => self
-                    .place(label)
-                    .map(|(section, offset)| (Some(section), offset))?,
+                Some(label) => self.place(label).map(|(section, offset)| (Some(section), offset))?,
                 None => (None, 0),
             };
             Some(Symbol {
@@ -135,8 +121,7 @@ impl Scope for Symbols {
         if name == "." {
             let (section, offset) = self.here;
             let name = format!(".L{section}+{offset}");
-            self.definitions
-                .insert(name.clone(), Definition::Label { section, offset });
+            self.definitions.insert(name.clone(), Definition::Label { section, offset });
             return Ok(Value::symbol(name));
         }
         if let Some((number, forward)) = numeric_reference(&name) {
@@ -154,18 +139,12 @@ impl Scope for Symbols {
 
     fn resolve(&self, name: &str, depth: usize) -> Outcome<Value> {
         match self.definitions.get(name) {
-            Some(&Definition::Label { section, offset }) if self.addresses.is_some() => Ok(
-                Value::number(self.address(section).map_or(0, i64::from) + i64::from(offset)),
-            ),
-            Some(Definition::Known(Value {
-                symbol: Some(label),
-                number,
-            })) => {
+            Some(&Definition::Label { section, offset }) if self.addresses.is_some() => {
+                Ok(Value::number(self.address(section).map_or(0, i64::from) + i64::from(offset)))
+            }
+            Some(Definition::Known(Value { symbol: Some(label), number })) => {
                 let value = self.resolve(label, depth + 1)?;
-                Ok(Value {
-                    number: value.number.wrapping_add(*number),
-                    ..value
-                })
+                Ok(Value { number: value.number.wrapping_add(*number), ..value })
             }
             Some(Definition::Known(value)) => Ok(value.clone()),
             Some(Definition::Deferred(expression)) => {
@@ -173,9 +152,7 @@ impl Scope for Symbols {
                     return Ok(value.clone());
                 }
                 let value = expression.evaluate(self, depth)?;
-                self.memo
-                    .borrow_mut()
-                    .insert(name.to_owned(), value.clone());
+                self.memo.borrow_mut().insert(name.to_owned(), value.clone());
                 Ok(value)
             }
             _ => Ok(Value::symbol(name.to_owned())),

@@ -1,0 +1,114 @@
+//! One running program, whatever it runs on.
+
+use crate::flycast::Flycast;
+use crate::link::{Decoder, Item};
+use crate::simulator::{Simulator, window::Window};
+use crate::{Image, Picture, Platform, Setup};
+use anyhow::Result;
+use dc_sim::Symbols;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// dc-boot's exit codes, as they come in the `exit` message.
+pub(crate) const PANIC: &str = "101";
+pub(crate) const FAULT: &str = "102";
+
+/// A program that prints without end keeps only this much of the end.
+const KEPT_OUTPUT: usize = 1 << 20;
+
+/// Adds `text` to what a program has `printed`.
+pub(crate) fn keep(printed: &mut Vec<u8>, text: &[u8]) {
+    printed.extend(text);
+    if printed.len() > 2 * KEPT_OUTPUT {
+        printed.drain(..printed.len() - KEPT_OUTPUT);
+    }
+}
+
+pub(crate) enum Event {
+    /// Bytes on the console link. From a [`Console`], only the text among them.
+    Sent(Vec<u8>),
+    /// A control message on the link. Only a [`Console`] gives these.
+    Message { key: String, value: String },
+    /// A frame has ended.
+    Frame,
+    /// Nothing happened for a moment, and the caller may want to look at the clock.
+    Waiting,
+    /// The user closed the window.
+    Closed,
+    /// The machine cannot go on, because of something that the program did.
+    Stopped(String),
+}
+
+pub(crate) trait Machine {
+    /// Runs until something happens, and never for long.
+    fn advance(&mut self) -> Result<Event>;
+    /// What the screen shows.
+    fn picture(&mut self) -> Result<Picture>;
+    /// Where the program is, if the machine can tell.
+    fn backtrace(&self) -> Option<String> {
+        None
+    }
+    /// Switches off and saves what outlives the run. Gives a complaint if the program left something half done.
+    fn finish(self: Box<Self>) -> Result<Option<String>>;
+}
+
+pub(crate) struct Console {
+    machine: Box<dyn Machine>,
+    decoder: Decoder,
+    decoded: VecDeque<Item>,
+    elf: Option<PathBuf>,
+}
+
+impl Console {
+    pub(crate) fn start(image: &Image, setup: &Setup, window: Option<Arc<Window>>) -> Result<Self> {
+        let machine: Box<dyn Machine> = match setup.platform {
+            Platform::Flycast => Box::new(Flycast::start(image, setup)?),
+            Platform::Simulator => Box::new(Simulator::start(image, setup, window)?),
+        };
+        let elf = match image {
+            Image::Elf(path) => Some(path.clone()),
+            Image::Disc { symbols, .. } => symbols.clone(),
+        };
+        Ok(Self { machine, decoder: Decoder::default(), decoded: VecDeque::new(), elf })
+    }
+
+    pub(crate) fn advance(&mut self) -> Result<Event> {
+        loop {
+            match self.decoded.pop_front() {
+                Some(Item::Text(text)) => return Ok(Event::Sent(text)),
+                Some(Item::Message { key, value }) => return Ok(Event::Message { key, value }),
+                None => match self.machine.advance()? {
+                    Event::Sent(bytes) => self.decoded.extend(self.decoder.feed(&bytes)),
+                    event => return Ok(event),
+                },
+            }
+        }
+    }
+
+    /// Text that looked like the start of a message when the run ended.
+    pub(crate) fn last_text(&mut self) -> Vec<u8> {
+        self.decoder.finish()
+    }
+
+    pub(crate) fn picture(&mut self) -> Result<Picture> {
+        self.machine.picture()
+    }
+
+    pub(crate) fn backtrace(&self) -> Option<String> {
+        self.machine.backtrace()
+    }
+
+    /// The source line of the fault whose report ends `output`.
+    pub(crate) fn locate_fault(&self, output: &str) -> Option<String> {
+        let (_, report) = output.rsplit_once("CPU fault")?;
+        let address = report.split_whitespace().skip_while(|word| *word != "pc").nth(1)?;
+        let places = Symbols::load(self.elf.as_ref()?).ok()?.locate(u32::from_str_radix(address, 16).ok()?);
+        let places: Vec<String> = places.iter().map(ToString::to_string).collect();
+        (!places.is_empty()).then(|| format!("the fault is in {}", places.join("\n  inlined into ")))
+    }
+
+    pub(crate) fn finish(self) -> Result<Option<String>> {
+        self.machine.finish()
+    }
+}

@@ -1,0 +1,47 @@
+//! The file that a run boots.
+
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// Something that boots.
+#[derive(Clone, Debug)]
+pub enum Image {
+    /// A program, loaded straight into memory, with no disc in the drive.
+    Elf(PathBuf),
+    /// A CDI image, booted through its IP.BIN.
+    Disc {
+        /// The image.
+        path: PathBuf,
+        /// The ELF that its boot file was made from, which gives backtraces and profiles their names.
+        symbols: Option<PathBuf>,
+    },
+}
+
+impl Image {
+    /// The file that boots.
+    pub fn path(&self) -> &Path {
+        let (Self::Elf(path) | Self::Disc { path, .. }) = self;
+        path
+    }
+
+    /// Tells an ELF from a disc image by its contents, and checks that it can boot.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut magic = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(4).read_to_end(&mut magic))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        if magic == b"\x7FELF" {
+            dc_disc::BootFile::from_elf(path)?;
+            return Ok(Self::Elf(path.into()));
+        }
+        let boot_file = dc_disc::Image::open(path)
+            .and_then(|disc| disc.boot_file())
+            .with_context(|| format!("{} is neither an ELF file nor a bootable CDI image", path.display()))?;
+        // A build leaves the two side by side, but either may be older than the other.
+        let symbols = Some(path.with_extension("elf"))
+            .filter(|elf| dc_disc::BootFile::from_elf(elf).is_ok_and(|program| program.bytes() == boot_file));
+        Ok(Self::Disc { path: path.into(), symbols })
+    }
+}

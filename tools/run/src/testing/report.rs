@@ -1,0 +1,119 @@
+//! Prints a suite's results as `cargo test` does.
+
+use super::{Case, Observer, Suite, Verdict};
+use anyhow::Result;
+use std::io::Write;
+use std::time::Instant;
+
+const GREEN: &str = "\x1b[32m";
+const RED: &str = "\x1b[31m";
+const YELLOW: &str = "\x1b[33m";
+const PLAIN: &str = "\x1b[0m";
+
+/// Runs one suite and prints as it goes. Its output has colour codes, for the caller to strip where they are unwanted.
+pub struct Report<'a> {
+    output: &'a mut dyn Write,
+    /// Whether the tests' own text is printed as it comes, and not just for those that fail.
+    is_live: bool,
+    shows_cycles: bool,
+    /// Ignored cases that are still to be printed, last first.
+    skipped: Vec<Case>,
+    results: Vec<(Case, Verdict)>,
+}
+
+impl<'a> Report<'a> {
+    /// With `is_live`, the tests' own text is not captured. With `shows_cycles`, benchmarks print their figures.
+    pub fn new(output: &'a mut dyn Write, is_live: bool, shows_cycles: bool) -> Self {
+        Self { output, is_live, shows_cycles, skipped: Vec::new(), results: Vec::new() }
+    }
+
+    /// Runs those of `cases` that are not ignored, and gives how each went.
+    pub fn run(mut self, suite: &Suite, cases: &[Case], filtered_out: usize) -> Result<Vec<(Case, Verdict)>> {
+        let start = Instant::now();
+        writeln!(self.output, "\nrunning {} test{}", cases.len(), if cases.len() == 1 { "" } else { "s" })?;
+        let (skipped, chosen): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| case.ignored.is_some());
+        self.skipped = skipped.iter().rev().copied().cloned().collect();
+        suite.run(&chosen, &mut self)?;
+        self.print_skipped_before(usize::MAX)?;
+
+        let failed = self.print_failures()?;
+        let measured = self.results.iter().filter(|(_, verdict)| self.measurement(verdict).is_some()).count();
+        writeln!(
+            self.output,
+            "\ntest result: {}{PLAIN}. {} passed; {failed} failed; {} ignored; {measured} measured; \
+             {filtered_out} filtered out; finished in {:.2}s\n",
+            word_for(failed == 0),
+            self.results.len() - failed - measured,
+            skipped.len(),
+            start.elapsed().as_secs_f64()
+        )?;
+        Ok(self.results)
+    }
+
+    fn measurement(&self, verdict: &Verdict) -> Option<u64> {
+        verdict.cycles.filter(|_| self.shows_cycles && verdict.passed)
+    }
+
+    fn print_skipped_before(&mut self, index: usize) -> Result<()> {
+        while let Some(case) = self.skipped.pop_if(|case| case.index < index) {
+            let reason =
+                case.ignored.filter(|reason| !reason.is_empty()).map_or(String::new(), |reason| format!(", {reason}"));
+            writeln!(self.output, "test {} ... {YELLOW}ignored{reason}{PLAIN}", case.name)?;
+        }
+        Ok(())
+    }
+
+    fn print_failures(&mut self) -> Result<usize> {
+        let failures: Vec<_> = self.results.iter().filter(|(_, verdict)| !verdict.passed).collect();
+        if !failures.is_empty() {
+            writeln!(self.output, "\nfailures:\n")?;
+            for (case, verdict) in &failures {
+                writeln!(self.output, "---- {} stdout ----\n{}", case.name, verdict.output)?;
+            }
+            writeln!(self.output, "\nfailures:")?;
+            for (case, _) in &failures {
+                writeln!(self.output, "    {}", case.name)?;
+            }
+        }
+        Ok(failures.len())
+    }
+}
+
+impl Observer for Report<'_> {
+    fn started(&mut self, case: &Case) -> Result<()> {
+        self.print_skipped_before(case.index)?;
+        let mode = if case.should_panic.is_some() { " - should panic" } else { "" };
+        write!(self.output, "test {}{mode} ... ", case.name)?;
+        Ok(self.output.flush()?)
+    }
+
+    fn printed(&mut self, text: &[u8]) -> Result<()> {
+        if self.is_live {
+            self.output.write_all(text)?;
+            self.output.flush()?;
+        }
+        Ok(())
+    }
+
+    fn finished(&mut self, case: &Case, verdict: Verdict) -> Result<()> {
+        match self.measurement(&verdict) {
+            Some(cycles) => {
+                writeln!(self.output, "bench: {:>11} cycles/iter (+/- {})", grouped(cycles), grouped(verdict.spread))?;
+            }
+            None => writeln!(self.output, "{}{PLAIN}", word_for(verdict.passed))?,
+        }
+        self.results.push((case.clone(), verdict));
+        Ok(())
+    }
+}
+
+fn word_for(passed: bool) -> String {
+    if passed { format!("{GREEN}ok") } else { format!("{RED}FAILED") }
+}
+
+fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

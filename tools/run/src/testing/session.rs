@@ -1,0 +1,202 @@
+//! One boot of a test program.
+
+use super::{Case, Observer, TestOptions, Verdict};
+use crate::console::{Console, Event, FAULT, PANIC, keep};
+use anyhow::{Result, bail, ensure};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+use tempfile::TempDir;
+
+/// Limits are counted in frames, so that a busy host cannot fail a test.
+const FRAMES_PER_SECOND: f64 = 60.0;
+/// For the program to say anything at all.
+const START_LIMIT: Duration = Duration::from_secs(10);
+/// A frame that was sent just before a screenshot is on the screen by then.
+const SCREENSHOT_DELAY_FRAMES: u32 = 4;
+/// Marks a `#[dc_boot::bench]`, which is a `#[test]` underneath.
+const BENCHMARK: &str = "dc:bench";
+
+pub(super) struct Session<'a> {
+    console: Console,
+    options: &'a TestOptions<'a>,
+    is_running: bool,
+    _folder: TempDir,
+}
+
+/// How a case stopped running.
+enum End {
+    Returned,
+    Exited(String),
+    TimedOut(Duration),
+    Stopped(String),
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn start(elf: &[u8], options: &'a TestOptions<'a>) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("cargo-dc-test").tempdir()?;
+        let path = folder.path().join("test.elf");
+        std::fs::write(&path, elf)?;
+        let console = Console::start(&(options.make_image)(&path)?, options.setup, None)?;
+        Ok(Self { console, options, is_running: true, _folder: folder })
+    }
+
+    /// Whether the program is still there to run another case.
+    pub(super) fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    fn advance(&mut self) -> Result<Event> {
+        ensure!(!self.options.interrupt.load(Ordering::Relaxed), "interrupted");
+        self.console.advance()
+    }
+
+    pub(super) fn list(&mut self) -> Result<Vec<Case>> {
+        let mut cases = Vec::<Case>::new();
+        let mut printed = Vec::new();
+        let mut silent_frames = 0.0;
+        let problem = loop {
+            match self.advance()? {
+                Event::Message { key, value } => {
+                    silent_frames = 0.0;
+                    match (key.as_str(), cases.last_mut()) {
+                        ("listed", _) => return Ok(cases),
+                        ("exit", _) => break format!("it ended with code {value}"),
+                        ("case", _) => cases.push(Case { name: value, index: cases.len(), ..Case::default() }),
+                        ("ignore", Some(case)) if value == BENCHMARK => case.is_benchmark = true,
+                        ("ignore", Some(case)) => case.ignored = Some(value),
+                        ("should-panic", Some(case)) => case.should_panic = Some(value),
+                        _ => {}
+                    }
+                }
+                Event::Sent(text) => keep(&mut printed, &text),
+                Event::Frame if silent_frames > START_LIMIT.as_secs_f64() * FRAMES_PER_SECOND => {
+                    break self.timed_out(START_LIMIT);
+                }
+                Event::Frame => silent_frames += 1.0,
+                Event::Waiting => {}
+                Event::Closed => break "the window was closed".into(),
+                Event::Stopped(report) => break report,
+            }
+        };
+        bail!("the program did not list its tests: {problem}\n{}", String::from_utf8_lossy(&printed))
+    }
+
+    /// Follows `case`, which must be the next to run. Without a harness, it is the whole program.
+    pub(super) fn follow(&mut self, case: &Case, has_harness: bool, observer: &mut dyn Observer) -> Result<Verdict> {
+        let mut verdict = Verdict::default();
+        let mut printed = Vec::new();
+        let mut problems = Vec::new();
+        let mut limit = if has_harness { START_LIMIT } else { self.options.timeout };
+        let mut frames = 0.0;
+        let mut screenshot: Option<(String, u32)> = None;
+        let end = loop {
+            match self.advance()? {
+                Event::Sent(text) => {
+                    observer.printed(&text)?;
+                    keep(&mut printed, &text);
+                }
+                Event::Message { key, value } => match key.as_str() {
+                    "start" => (frames, limit) = (0.0, self.options.timeout),
+                    "end" => break End::Returned,
+                    "exit" if value == "0" && !has_harness => break End::Returned,
+                    "exit" => break End::Exited(value),
+                    "timeout" => limit = value.parse().map_or(limit, Duration::from_secs),
+                    "cycles" => verdict.cycles = value.parse().ok(),
+                    "spread" => verdict.spread = value.parse().unwrap_or(0),
+                    "screenshot" => {
+                        let earlier = screenshot.replace((value, SCREENSHOT_DELAY_FRAMES));
+                        problems.extend(self.compare(earlier)?);
+                    }
+                    _ => {}
+                },
+                Event::Frame => {
+                    let due = screenshot.take_if(|(_, delay)| {
+                        *delay -= 1;
+                        *delay == 0
+                    });
+                    problems.extend(self.compare(due)?);
+                    frames += 1.0;
+                    if frames > limit.as_secs_f64() * FRAMES_PER_SECOND {
+                        break End::TimedOut(limit);
+                    }
+                }
+                Event::Waiting => {}
+                Event::Closed => bail!("the window was closed"),
+                Event::Stopped(report) => break End::Stopped(report),
+            }
+        };
+        if !matches!(end, End::Stopped(_)) {
+            problems.extend(self.compare(screenshot)?);
+        }
+        self.is_running = matches!(end, End::Returned);
+        verdict.output = String::from_utf8_lossy(&printed).into();
+        problems.extend(self.judge(case, end, &verdict.output));
+        verdict.passed = problems.is_empty();
+        if !verdict.passed && !verdict.output.is_empty() && !verdict.output.ends_with('\n') {
+            verdict.output.push('\n');
+        }
+        verdict
+            .output
+            .extend(problems.iter().filter(|problem| !problem.is_empty()).map(|problem| format!("{problem}\n")));
+        Ok(verdict)
+    }
+
+    fn compare(&mut self, screenshot: Option<(String, u32)>) -> Result<Option<String>> {
+        let Some((name, _)) = screenshot else { return Ok(None) };
+        let picture = self.console.picture()?;
+        let checked = self.options.screenshots.check(&name, &picture, self.options.setup.platform);
+        Ok(checked.err().map(|error| format!("note: {error:#}")))
+    }
+
+    /// Why the case failed, if it did. That is empty where its own output says why.
+    fn judge(&self, case: &Case, end: End, output: &str) -> Option<String> {
+        match (end, &case.should_panic) {
+            (End::Returned, None) => None,
+            (End::Returned, Some(_)) => Some("note: test did not panic as expected".into()),
+            (End::Exited(code), None) if code == PANIC => Some(String::new()),
+            (End::Exited(code), Some(expected)) if code == PANIC => {
+                let message = panic_message(output);
+                (!message.contains(expected)).then(|| {
+                    format!(
+                        "note: panic did not contain expected string\n      panic message: {message:?}\n \
+                         expected substring: {expected:?}"
+                    )
+                })
+            }
+            (End::Exited(code), _) if code == FAULT => {
+                Some(self.console.locate_fault(output).map_or(String::new(), |place| format!("note: {place}")))
+            }
+            (End::Exited(code), _) => Some(format!("note: the test ended the program with code {code}")),
+            (End::TimedOut(limit), _) => Some(format!("note: {}", self.timed_out(limit))),
+            (End::Stopped(report), _) => Some(report.trim_end().into()),
+        }
+    }
+
+    fn timed_out(&self, limit: Duration) -> String {
+        let place = self.console.backtrace().map_or(String::new(), |trace| format!("\n{}", trace.trim_end()));
+        format!("timed out after {limit:?} of the console's time{place}")
+    }
+}
+
+/// The panic's own words: neither what the test printed before it, nor its file's name.
+fn panic_message(output: &str) -> &str {
+    let is_heading = |line: &str| {
+        let mut parts = line.trim_end().rsplit(':');
+        line.contains("panicked at ")
+            && parts.next() == Some("")
+            && parts.take(2).all(|number| number.parse::<u32>().is_ok())
+    };
+    let before: usize = output.split_inclusive('\n').take_while(|line| !is_heading(line)).map(str::len).sum();
+    output[before..].split_once('\n').map_or("", |(_, message)| message.strip_suffix('\n').unwrap_or(message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::panic_message;
+
+    #[test]
+    fn only_the_message_counts_for_should_panic() {
+        let output = "it panicked at noon:\nunfinished linepanicked at src/overflow.rs:3:5:\nfirst\nsecond\n";
+        assert_eq!(panic_message(output), "first\nsecond");
+    }
+}

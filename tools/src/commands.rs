@@ -1,0 +1,12 @@
+//! One module for each subcommand: its arguments, and `execute`.
+
+pub mod build;
+pub mod burn;
+pub mod check;
+pub mod disc;
+pub mod doctor;
+pub mod licence;
+pub mod new;
+pub mod rules;
+pub mod run;
+pub mod test;

@@ -1,0 +1,139 @@
+//! `cargo dc build`.
+
+use crate::settings::Settings;
+use crate::status;
+use crate::workspace::{self, CargoOptions, Package, Workspace};
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use dc_build::{Program, Sysroot};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Stop at the ELF: convert no assets and make no disc
+    #[arg(long)]
+    pub no_disc: bool,
+    /// Only this binary; may be repeated
+    #[arg(long, value_name = "NAME")]
+    bin: Vec<String>,
+    /// Only this example; may be repeated
+    #[arg(long, value_name = "NAME")]
+    example: Vec<String>,
+    #[command(flatten)]
+    pub cargo: CargoOptions,
+}
+
+/// Programs that have been compiled as far as IR. No other build touches the output while this lives.
+pub struct Build {
+    pub programs: Vec<Program>,
+    pub workspace: Workspace,
+    sysroot: Sysroot,
+    _lock: File,
+}
+
+/// A program's finished files.
+pub struct Output {
+    pub elf: PathBuf,
+    pub disc: Option<PathBuf>,
+}
+
+impl Build {
+    /// Runs `cargo SUBCOMMAND`, with whatever `choose_targets` adds to it.
+    pub fn compile(options: &CargoOptions, subcommand: &str, choose_targets: impl Fn(&mut Command)) -> Result<Self> {
+        let workspace = Workspace::load(options)?;
+        let packages = workspace.select(options)?;
+        for package in &packages {
+            Settings::of(package)?;
+        }
+        let sysroot = workspace::sysroot()?;
+        let mut cargo = options.command(&sysroot, subcommand, &packages)?;
+        choose_targets(&mut cargo);
+        let _lock = dc_build::lock_folder(&workspace.output_folder(), &status::progress)?;
+        Ok(Self { programs: dc_build::compile(cargo)?, workspace, sysroot, _lock })
+    }
+
+    pub fn package_of(&self, program: &Program) -> Result<&Package> {
+        self.workspace
+            .package_at(&program.manifest)
+            .with_context(|| format!("`{}` is not in this workspace", program.name))
+    }
+
+    /// Generates the program's code, and gives the ELF's place among cargo's files.
+    pub fn link(&self, program: &Program) -> Result<PathBuf> {
+        let settings = Settings::of(self.package_of(program)?)?;
+        dc_build::link(program, &self.sysroot, &settings.link, &status::progress)
+    }
+
+    /// The settings for the program's disc, with its assets converted and counted among its files.
+    pub fn disc_options(&self, program: &Program) -> Result<super::disc::DiscOptions> {
+        let package = self.package_of(program)?;
+        let Settings { mut disc, assets, .. } = Settings::of(package)?;
+        if let Some(source) = assets {
+            let converted = self.workspace.output_folder().join(format!("{}.assets", package.name));
+            let report = dc_assets::convert_folder(&source, &converted)?;
+            report.warnings.iter().for_each(|warning| status::warning(warning));
+            if report.converted > 0 {
+                let total = report.converted + report.unchanged;
+                status::progress("Converted", &format!("{} of {total} assets", report.converted));
+            }
+            disc.files.push(converted);
+        }
+        Ok(disc)
+    }
+
+    /// Puts the program's ELF, and its disc if wanted, in the output folder.
+    pub fn finish(&self, program: &Program, with_disc: bool) -> Result<Output> {
+        let path = |extension: &str| self.workspace.output_folder().join(format!("{}.{extension}", program.name));
+        let (elf, disc) = (path("elf"), path("cdi"));
+        let code = fs::read(self.link(program)?)?;
+        if !fs::read(&elf).is_ok_and(|old| old == code) {
+            // The disc of an older program must not be taken for this one's.
+            remove_if_present(&disc)?;
+            dc_build::write_atomically(&elf, &code)?;
+        }
+        let size = dc_disc::BootFile::from_elf(&elf).map(|boot| format!(" ({} bytes to load)", boot.bytes().len()));
+        status::progress("Wrote", &format!("{}{}", elf.display(), size.unwrap_or_default()));
+        if with_disc {
+            self.disc_options(program)?.write(&elf, &disc)?;
+        }
+        Ok(Output { elf, disc: with_disc.then_some(disc) })
+    }
+}
+
+fn remove_if_present(path: &Path) -> Result<()> {
+    if path.exists() {
+        fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
+    }
+    Ok(())
+}
+
+impl Arguments {
+    pub fn compile(&self) -> Result<Build> {
+        let build = Build::compile(&self.cargo, "build", |cargo| {
+            cargo.args(self.bin.iter().flat_map(|name| ["--bin", name]));
+            cargo.args(self.example.iter().flat_map(|name| ["--example", name]));
+        })?;
+        for (index, program) in build.programs.iter().enumerate() {
+            if let Some(other) = build.programs[..index].iter().find(|other| other.name == program.name) {
+                bail!(
+                    "{} and {} would both be {}.elf; rename one, or build them one at a time",
+                    other.source.display(),
+                    program.source.display(),
+                    program.name
+                );
+            }
+        }
+        Ok(build)
+    }
+}
+
+pub fn execute(arguments: &Arguments) -> Result<()> {
+    let build = arguments.compile()?;
+    if build.programs.is_empty() {
+        status::note("there is no binary here, so no ELF or disc was made");
+    }
+    build.programs.iter().try_for_each(|program| build.finish(program, !arguments.no_disc).map(drop))
+}

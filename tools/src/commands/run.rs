@@ -1,0 +1,216 @@
+//! `cargo dc run`.
+
+use super::build::{self, Build};
+use crate::status;
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, ValueEnum};
+use dc_build::Program;
+use dc_run::{Cable, Image, InputScript, Outcome, Platform, Rule, RunOptions, Setup};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+const FAULTED: u8 = 102;
+const STOPPED: u8 = 103;
+const TIMED_OUT: u8 = 124;
+const INTERRUPTED: u8 = 130;
+
+#[derive(Args)]
+#[command(after_help = "Standard output carries only what the program prints. The exit code is the program's own \
+    (0 when `main` returns, 101 on a panic, 102 on a CPU fault), 0 when --frames is reached, 103 on a broken \
+    hardware rule, and 124 on a time-out.")]
+pub struct Arguments {
+    /// An ELF or CDI file to run, in place of a package
+    #[arg(conflicts_with_all = ["package", "bin", "example", "no_disc", "features", "profile", "manifest_path"])]
+    image: Option<PathBuf>,
+    /// Where to run [default: flycast where it is installed, else sim]
+    #[arg(long, value_name = "WHERE")]
+    on: Option<Place>,
+    /// Open no window (automatic where there is no display)
+    #[arg(long)]
+    headless: bool,
+    /// Stop after this many frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+    /// Fail after this much real time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Save the picture on the screen when the run ends (Flycast then runs headless)
+    #[arg(long, value_name = "PNG")]
+    screenshot: Option<PathBuf>,
+    /// Keep the first controller's memory card in this file, which is created if need be
+    #[arg(long, value_name = "FILE")]
+    vmu: Option<PathBuf>,
+    /// Write cycles and cache misses by function and line here, and a flame graph beside it (simulator)
+    #[arg(long, value_name = "FILE")]
+    profile_out: Option<PathBuf>,
+    #[command(flatten)]
+    machine: MachineOptions,
+    #[command(flatten)]
+    build: build::Arguments,
+}
+
+/// The options that running and testing share.
+#[derive(Args)]
+pub struct MachineOptions {
+    /// Play the controllers from a script, with lines such as `30..32 A press start`
+    #[arg(long, value_name = "SCRIPT")]
+    input: Option<PathBuf>,
+    /// The video cable: vga, rgb or composite
+    #[arg(long, default_value = "vga")]
+    cable: Cable,
+    /// Switch off these rules of the hardware, which `cargo dc rules` lists (simulator)
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    allow: Vec<Rule>,
+    /// Pick other garbage for memory and registers at power-on (simulator)
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Place {
+    /// Your copy of the emulator: DC_FLYCAST, else on PATH
+    Flycast,
+    /// The built-in simulator, which stops at anything that a console would not forgive
+    #[value(alias = "simulator")]
+    Sim,
+}
+
+impl MachineOptions {
+    fn needs_simulator(&self) -> bool {
+        !self.allow.is_empty() || self.seed.is_some()
+    }
+
+    pub fn setup(&self, place: Place) -> Result<Setup> {
+        let mut setup = Setup::new(match place {
+            Place::Flycast => Platform::Flycast,
+            Place::Sim => Platform::Simulator,
+        });
+        ensure!(
+            setup.platform == Platform::Simulator || !self.needs_simulator(),
+            "--allow and --seed are for the simulator; leave them out, or use `--on sim`"
+        );
+        setup.allowed = self.allow.clone();
+        setup.seed = self.seed;
+        setup.cable = self.cable;
+        if let Some(path) = &self.input {
+            setup.input = InputScript::load(path)?;
+        }
+        Ok(setup)
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    let duration =
+        text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).context("expected a number of seconds above zero")
+}
+
+/// A flag that Ctrl-C raises, so that a run can end tidily. A second Ctrl-C ends the process at once.
+pub fn interrupt_flag() -> Result<Arc<AtomicBool>> {
+    use signal_hook::{consts, flag};
+    let raised = Arc::new(AtomicBool::new(false));
+    for signal in [consts::SIGINT, consts::SIGTERM] {
+        flag::register_conditional_shutdown(signal, INTERRUPTED.into(), Arc::clone(&raised))?;
+        flag::register(signal, Arc::clone(&raised))?;
+    }
+    Ok(raised)
+}
+
+/// Refuses at once a file that could only fail to be written at the end of the run.
+fn check_writable(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
+    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    Ok(())
+}
+
+fn only_program(build: &Build) -> Result<&Program> {
+    let is_default = |program: &&Program| {
+        build.package_of(program).is_ok_and(|package| package.default_run.as_ref() == Some(&program.name))
+    };
+    let defaults: Vec<&Program> = build.programs.iter().filter(is_default).collect();
+    match (build.programs.as_slice(), defaults.as_slice()) {
+        ([program], _) | (_, &[program]) => Ok(program),
+        ([], _) => bail!("there is no binary to run here; add src/main.rs, or name one with -p or --example"),
+        (programs, _) => {
+            let names: Vec<&str> = programs.iter().map(|program| program.name.as_str()).collect();
+            bail!("there are several programs; choose with -p or --bin from: {}", names.join(", "))
+        }
+    }
+}
+
+fn build_image(arguments: &build::Arguments) -> Result<Image> {
+    let build = arguments.compile()?;
+    let output = build.finish(only_program(&build)?, !arguments.no_disc)?;
+    Ok(match output.disc {
+        Some(path) => Image::Disc { path, symbols: Some(output.elf) },
+        None => Image::Elf(output.elf),
+    })
+}
+
+impl Arguments {
+    /// Flycast where it is installed and can do what is asked, and otherwise the simulator.
+    fn default_place(&self, is_headless: bool) -> Result<Place> {
+        let lacks_screen = (is_headless || self.screenshot.is_some()) && dc_run::find_xvfb().is_err();
+        let needs_simulator = self.profile_out.is_some() || self.machine.needs_simulator() || lacks_screen;
+        Ok(if needs_simulator || dc_run::find_flycast()?.is_none() { Place::Sim } else { Place::Flycast })
+    }
+
+    fn setup(&self) -> Result<Setup> {
+        let is_headless = self.headless || !dc_run::has_display();
+        let mut setup = self.machine.setup(self.on.map_or_else(|| self.default_place(is_headless), Ok)?)?;
+        let is_flycast = setup.platform == Platform::Flycast;
+        ensure!(!is_flycast || self.profile_out.is_none(), "only the simulator has a profiler; use `--on sim`");
+        setup.headless = is_headless || (is_flycast && self.screenshot.is_some());
+        setup.vmu = self.vmu.clone();
+        setup.profile = self.profile_out.clone();
+        for path in [&self.screenshot, &self.vmu, &self.profile_out].into_iter().flatten() {
+            check_writable(path)?;
+        }
+        Ok(setup)
+    }
+}
+
+pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
+    if arguments.build.cargo.quiet {
+        status::be_quiet();
+    }
+    let setup = arguments.setup()?;
+    let mut options = RunOptions::default();
+    options.frames = arguments.frames;
+    options.timeout = arguments.timeout;
+    options.screenshot = arguments.screenshot.clone();
+
+    let image = match &arguments.image {
+        Some(path) => Image::open(path)?,
+        None => build_image(&arguments.build)?,
+    };
+    let window = if setup.headless { " without a window" } else { "" };
+    status::progress("Running", &format!("{} in {}{window}", image.path().display(), setup.platform));
+    let outcome = dc_run::run(&image, &setup, &options, &mut std::io::stdout(), &*interrupt_flag()?)?;
+    if let Some([report, graph]) = setup.profile.as_deref().map(dc_run::profile_files) {
+        status::progress("Profiled", &format!("into {} and {}", report.display(), graph.display()));
+    }
+    Ok(ExitCode::from(match outcome {
+        Outcome::Faulted(place) => {
+            place.inspect(|place| status::error(place));
+            FAULTED
+        }
+        Outcome::Finished => 0,
+        // A failure must not wrap round to success.
+        Outcome::Exited(code) => u8::try_from(code).unwrap_or(u8::MAX),
+        Outcome::Interrupted => INTERRUPTED,
+        Outcome::TimedOut(backtrace) => {
+            let problem = "the program was still running when --timeout ran out; --frames stops one without failing";
+            status::error(format!("{problem}\n{}", backtrace.unwrap_or_default()).trim_end());
+            TIMED_OUT
+        }
+        Outcome::Stopped(report) => {
+            status::error(report.trim_end());
+            STOPPED
+        }
+    }))
+}

@@ -1,0 +1,7 @@
+//! Uses `cargo dc` as a person would. What needs Flycast runs where `DC_FLYCAST` names it.
+
+mod build;
+mod project;
+mod run;
+mod setup;
+mod testing;
