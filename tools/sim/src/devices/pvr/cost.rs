@@ -1,7 +1,7 @@
 //! How long a render takes.
 //!
 //! The first four rates come from published readings of a console, for untextured polygons. The others are
-//! uncalibrated, and chosen to err on the slow side. docs/simulator-devices.md has the sources.
+//! uncalibrated, and chosen to err on the slow side. docs/simulator/video.md has the sources.
 
 use super::control::{List, TILE};
 use super::scene::Scene;
