@@ -25,7 +25,7 @@ mod waiting;
 mod word;
 
 pub use debug::{Backtrace, Frame, Location, Symbols};
-pub use devices::{Action, Answer, Button, Cable, InputError, InputEvent, InputScript, Pad, Picture};
+pub use devices::{Action, Answer, Button, Cable, InputError, InputEvent, InputScript, Pad, Picture, PortAction};
 pub use machine::{CLOCK_HZ, Machine, Options};
 pub use outcome::{Error, Event, Stop};
 pub use profile::{Cost, Profile};

@@ -314,6 +314,14 @@ impl Machine {
         self.devices.set_pad(port, pad);
     }
 
+    /// Does one line of an input script, now or some frames from now. See [`InputScript::parse_line`].
+    pub fn act(&mut self, line: &str) -> Result<(), crate::InputError> {
+        self.with_devices(|devices, now, host| {
+            devices.advance(now, host);
+            devices.act(line)
+        })
+    }
+
     /// What the serial port has sent since the last call, control frames included.
     pub fn take_console(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.console.output)

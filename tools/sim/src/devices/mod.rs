@@ -13,14 +13,16 @@ mod interrupts;
 mod maple;
 mod pvr;
 mod registers;
+mod script;
 mod system;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 
 pub(crate) use bus::{Burst, Host, Report, Width};
-pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad};
+pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad, PortAction};
 pub use pvr::{Cable, Picture};
 
 use crate::Rule;
@@ -92,6 +94,8 @@ pub(crate) struct Devices {
     gdrom: Gdrom,
     maple: Maple,
     pvr: Pvr,
+    /// What the input script has yet to do, in order.
+    script: VecDeque<InputEvent>,
     next_event: u64,
 }
 
@@ -103,11 +107,12 @@ impl Devices {
             system: System::new(),
             g2: G2::new(setup.cable),
             gdrom: Gdrom::new(setup.disc),
-            maple: Maple::new(setup.input, setup.vmu)?,
+            maple: Maple::new(&setup.input, setup.vmu)?,
             pvr: Pvr::new(setup.cable),
+            script: setup.input.into_events().into(),
             next_event: 0,
         };
-        devices.maple.begin_frame(0, &mut devices.signals);
+        devices.follow_script();
         devices.schedule();
         Ok(devices)
     }
@@ -225,8 +230,9 @@ impl Devices {
             self.gdrom.advance(signals, host);
             let beam = self.pvr.advance(self.g2.video_bits(), signals);
             if beam.new_frame {
-                self.maple.begin_frame(self.pvr.frames(), signals);
+                self.follow_script();
             }
+            let signals = &mut self.signals;
             if beam.left_vblank {
                 self.maple.vblank_trigger(signals);
             }

@@ -7,9 +7,9 @@ mod vmu;
 
 use std::path::PathBuf;
 
-use super::bus::{Host, Protection, Report, Signals, bit, bits, to_bytes};
+use super::bus::{Host, Protection, Signals, bit, bits, to_bytes};
 use super::clock::{NEVER, nanoseconds};
-use super::input::{Action, InputEvent, InputScript, Pad};
+use super::input::{Action, InputScript, Pad, PortAction};
 use super::interrupts::{Event, Fault};
 use super::registers::{Registers, registers};
 use crate::Rule;
@@ -54,7 +54,6 @@ pub(super) struct Maple {
     registers: Registers,
     protection: Protection,
     ports: [Port; 4],
-    script: std::vec::IntoIter<InputEvent>,
     frame: u64,
     exchange: Exchange,
     exchange_ends: u64,
@@ -63,10 +62,10 @@ pub(super) struct Maple {
 }
 
 impl Maple {
-    pub fn new(script: InputScript, vmu: Option<PathBuf>) -> Result<Maple, String> {
+    pub fn new(script: &InputScript, vmu: Option<PathBuf>) -> Result<Maple, String> {
         // A bad file is better found now than minutes into the run.
         for event in script.events() {
-            if let Action::PlugVmu { file: Some(file), .. } = &event.action {
+            if let Action::Port(_, PortAction::PlugVmu { file: Some(file), .. }) = &event.action {
                 Card::open(Some(file.clone()))?;
             }
         }
@@ -76,7 +75,6 @@ impl Maple {
             registers: Registers::new(TABLE),
             protection: Protection::new("MDAPRO", 0x6155),
             ports,
-            script: script.into_events().into_iter(),
             frame: 0,
             exchange: Exchange::default(),
             exchange_ends: NEVER,
@@ -88,16 +86,13 @@ impl Maple {
         self.ports[port].pad = pad;
     }
 
-    /// Does what the input script says for this frame.
-    pub fn begin_frame(&mut self, frame: u64, signals: &mut Signals) {
+    pub fn begin_frame(&mut self, frame: u64) {
         self.frame = frame;
-        while self.script.as_slice().first().is_some_and(|event| event.frame <= frame)
-            && let Some(event) = self.script.next()
-        {
-            if let Err(message) = self.ports[usize::from(event.port)].apply(event.action, frame) {
-                signals.reports.push(Report::Failed(message));
-            }
-        }
+    }
+
+    /// Fails if a VMU's file cannot be used.
+    pub fn apply(&mut self, port: u8, action: PortAction) -> Result<(), String> {
+        self.ports[usize::from(port)].apply(action, self.frame)
     }
 
     pub fn finish(&self, signals: &mut Signals) {

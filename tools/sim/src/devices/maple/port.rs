@@ -5,7 +5,7 @@ use super::frame::{GET_CONDITION, Identity, Reply};
 use super::vmu::Vmu;
 use crate::Rule;
 use crate::devices::bus::Signals;
-use crate::devices::input::{Action, Answer, Pad};
+use crate::devices::input::{Answer, Pad, PortAction};
 
 const CONTROLLER: u32 = 0x0100_0000;
 const MAIN_DEVICE: u8 = 0x20;
@@ -49,27 +49,27 @@ impl Port {
     }
 
     /// Fails if a VMU's file cannot be used.
-    pub fn apply(&mut self, action: Action, frame: u64) -> Result<(), String> {
+    pub fn apply(&mut self, action: PortAction, frame: u64) -> Result<(), String> {
         match action {
-            Action::Press(button) => self.pad.buttons |= button.mask(),
-            Action::Release(button) => self.pad.buttons &= !button.mask(),
-            Action::Stick(position) => self.pad.stick = position,
-            Action::LeftTrigger(pull) => self.pad.triggers[0] = pull,
-            Action::RightTrigger(pull) => self.pad.triggers[1] = pull,
-            Action::PlugController => self.has_controller = true,
-            Action::PlugVmu { slot, file } => {
+            PortAction::Press(button) => self.pad.buttons |= button.mask(),
+            PortAction::Release(button) => self.pad.buttons &= !button.mask(),
+            PortAction::Stick(position) => self.pad.stick = position,
+            PortAction::LeftTrigger(pull) => self.pad.triggers[0] = pull,
+            PortAction::RightTrigger(pull) => self.pad.triggers[1] = pull,
+            PortAction::PlugController => self.has_controller = true,
+            PortAction::PlugVmu { slot, file } => {
                 self.insert(slot, Card::open(file)?);
                 if frame > 0 {
                     self.silent_until = frame + SILENT_FRAMES;
                 }
             }
-            Action::Unplug { slot: Some(slot) } => self.slots[usize::from(slot)] = None,
-            Action::Unplug { slot: None } => {
+            PortAction::Unplug { slot: Some(slot) } => self.slots[usize::from(slot)] = None,
+            PortAction::Unplug { slot: None } => {
                 self.has_controller = false;
                 self.slots.iter_mut().flatten().for_each(Vmu::lose_power);
             }
-            Action::Answer { slot: None, answer } => self.answer = answer,
-            Action::Answer { slot: Some(slot), answer } => {
+            PortAction::Answer { slot: None, answer } => self.answer = answer,
+            PortAction::Answer { slot: Some(slot), answer } => {
                 if let Some(vmu) = &mut self.slots[usize::from(slot)] {
                     vmu.answer = answer;
                 }

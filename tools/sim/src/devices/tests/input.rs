@@ -3,22 +3,41 @@
 use std::path::Path;
 
 use super::Random;
-use crate::devices::{Action, Button, InputScript};
+use crate::devices::{Action, Button, InputEvent, InputScript, PortAction};
 
-fn events(text: &str) -> Result<Vec<(u64, u8, Action)>, String> {
+fn events(text: &str) -> Result<Vec<(u64, u8, PortAction)>, String> {
     let script = InputScript::parse(text, Path::new("tests/play.input")).map_err(|error| error.to_string())?;
-    Ok(script.events().iter().map(|event| (event.frame, event.port, event.action.clone())).collect())
+    Ok(at_ports(&script))
+}
+
+fn at_ports(script: &InputScript) -> Vec<(u64, u8, PortAction)> {
+    let at_port = |event: &InputEvent| match event.action.clone() {
+        Action::Port(port, action) if port < 4 => (event.frame, port, action),
+        other => panic!("{other:?} is not at a port"),
+    };
+    script.events().iter().map(at_port).collect()
+}
+
+#[test]
+fn a_single_line_counts_its_frames_from_now() {
+    let parse = |line| InputScript::parse_line(line).map(|script| at_ports(&script));
+    assert_eq!(parse("a1 unplug").unwrap(), [(0, 0, PortAction::Unplug { slot: Some(0) })]);
+    let expected = [(3, 1, PortAction::Press(Button::X)), (9, 1, PortAction::Release(Button::X))];
+    assert_eq!(parse("+3..+9 B press x").unwrap(), expected);
+    for line in ["3 B press x", "+3..9 B press x"] {
+        assert!(parse(line).unwrap_err().to_string().contains("count from now"));
+    }
 }
 
 #[test]
 fn lines_may_come_in_any_order_case_and_spacing() {
     let text = "\u{FEFF}version 1\r\n\n20..30\tb  PRESS a # again\r10..20 B press A\n5 d2 plug vmu \"My #1.bin\"\n";
     let expected = [
-        (5, 3, Action::PlugVmu { slot: 1, file: Some("tests/My #1.bin".into()) }),
-        (10, 1, Action::Press(Button::A)),
-        (20, 1, Action::Release(Button::A)),
-        (20, 1, Action::Press(Button::A)),
-        (30, 1, Action::Release(Button::A)),
+        (5, 3, PortAction::PlugVmu { slot: 1, file: Some("tests/My #1.bin".into()) }),
+        (10, 1, PortAction::Press(Button::A)),
+        (20, 1, PortAction::Release(Button::A)),
+        (20, 1, PortAction::Press(Button::A)),
+        (30, 1, PortAction::Release(Button::A)),
     ];
     assert_eq!(events(text).unwrap(), expected);
 }

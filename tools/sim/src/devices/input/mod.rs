@@ -1,0 +1,192 @@
+//! Input scripts: what happens to the console from outside, frame by frame. Each target has a file of its own.
+
+mod line;
+mod port;
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use line::{Line, Step, quote, split_words};
+pub use port::{Answer, Button, Pad, PortAction};
+
+const VERSION: &str = "1";
+const LARGEST_SCRIPT: u64 = 16 << 20;
+
+type Parser = fn(&Line) -> Result<Vec<Step>, String>;
+
+/// The targets that have a name. Any other word must be a port or a slot.
+#[rustfmt::skip]
+const TARGETS: &[(&str, Parser)] = &[
+];
+
+/// One thing that happens to the console.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Something happens at a port: 0 to 3, for A to D.
+    Port(u8, PortAction),
+}
+
+/// An action, with its time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InputEvent {
+    /// How many frames have been shown when it happens.
+    pub frame: u64,
+    /// What happens.
+    pub action: Action,
+}
+
+/// A script that cannot be read or understood. It displays as the file, the line, the cause and the cure.
+#[derive(Debug)]
+pub struct InputError(String);
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for InputError {}
+
+/// Presses, plugs and unplugs, by frame.
+///
+/// ```
+/// # use dc_sim::{Action, Button, PortAction};
+/// let script = dc_sim::InputScript::parse("30..32 A press start", "menu.input".as_ref())?;
+/// assert_eq!(script.events()[1].frame, 32);
+/// assert_eq!(script.events()[1].action, Action::Port(0, PortAction::Release(Button::Start)));
+/// # Ok::<(), dc_sim::InputError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct InputScript {
+    events: Vec<InputEvent>,
+}
+
+impl InputScript {
+    /// Reads a script of up to 16 MiB.
+    pub fn load(path: &Path) -> Result<InputScript, InputError> {
+        let error =
+            |why: &dyn fmt::Display| InputError(format!("cannot read the input script {}: {why}", path.display()));
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_SCRIPT + 1).read_to_end(&mut bytes));
+        if read.map_err(|why| error(&why))? as u64 > LARGEST_SCRIPT {
+            return Err(error(&"it is larger than the limit of 16 MiB"));
+        }
+        match std::str::from_utf8(&bytes) {
+            Ok(text) if !text.contains('\0') => InputScript::parse(text, path),
+            _ => Err(error(&"it is not UTF-8 text. Save it as UTF-8")),
+        }
+    }
+
+    /// Parses `text`. Errors name `path`, and files are found from its folder.
+    pub fn parse(text: &str, path: &Path) -> Result<InputScript, InputError> {
+        let mut timeline = Timeline::default();
+        let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
+        for (index, line) in text.split(['\n', '\r']).enumerate() {
+            timeline
+                .add_script_line(line, path.parent().unwrap_or(Path::new("")))
+                .map_err(|why| InputError(format!("{}:{}: {why}", path.display(), index + 1)))?;
+        }
+        Ok(timeline.finish())
+    }
+
+    /// Parses one line whose frames count from now: `A1 unplug`, `+3 A press a` or `+3..+9 A silent`.
+    /// Frame 0 of the result is now.
+    pub fn parse_line(line: &str) -> Result<InputScript, InputError> {
+        let mut timeline = Timeline::default();
+        timeline.add_relative_line(line).map_err(|why| InputError(format!("cannot do {}: {why}", quote(line))))?;
+        Ok(timeline.finish())
+    }
+
+    /// Everything that happens, in order. A range has become two events.
+    pub fn events(&self) -> &[InputEvent] {
+        &self.events
+    }
+
+    pub(super) fn into_events(self) -> Vec<InputEvent> {
+        self.events
+    }
+}
+
+#[derive(Default)]
+struct Timeline {
+    beginnings: Vec<InputEvent>,
+    endings: Vec<InputEvent>,
+}
+
+impl Timeline {
+    fn add_script_line(&mut self, line: &str, folder: &Path) -> Result<(), String> {
+        match split_words(line)?.as_slice() {
+            [] => Ok(()),
+            [keyword, version] if keyword.eq_ignore_ascii_case("version") => match *version {
+                VERSION => Ok(()),
+                _ => Err(format!(
+                    "this script is version {}, and only {VERSION} is known: update cargo-dc",
+                    quote(version)
+                )),
+            },
+            [time, ..] if time.contains('+') => {
+                Err(format!("{} is not a frame: a script counts from the start, so leave out the +", quote(time)))
+            }
+            [time, target, words @ ..] if !words.is_empty() => self.add(time, &Line::new(target, words, folder)),
+            _ => Err("a line is a frame, a port and an action, like `30 A press start`".into()),
+        }
+    }
+
+    fn add_relative_line(&mut self, line: &str) -> Result<(), String> {
+        let words = split_words(line)?;
+        let (time, words) = match words.as_slice() {
+            [time, rest @ ..] if time.split("..").all(|frame| frame.starts_with('+')) => (*time, rest),
+            [time, ..] if time.starts_with(|first: char| first.is_ascii_digit() || first == '+') => {
+                return Err("frames count from now here: write +3 or +3..+9, or no frame for at once".into());
+            }
+            all => ("0", all),
+        };
+        match words {
+            [target, words @ ..] if !words.is_empty() => self.add(time, &Line::new(target, words, Path::new(""))),
+            _ => Err("write a port and an action, like `A press start`".into()),
+        }
+    }
+
+    fn add(&mut self, time: &str, line: &Line) -> Result<(), String> {
+        let (from, until) = match time.split_once("..") {
+            Some((from, until)) => (parse_frame(from)?, Some(parse_frame(until)?)),
+            None => (parse_frame(time)?, None),
+        };
+        if until.is_some_and(|until| until <= from) {
+            return Err(format!("the range {} is empty: it must end after it begins", quote(time)));
+        }
+        for Step { action, ending } in parse_steps(line)? {
+            if let Some(frame) = until {
+                let action = ending.ok_or("this action has no end: give it one frame, not a range")?;
+                self.endings.push(InputEvent { frame, action });
+            }
+            self.beginnings.push(InputEvent { frame: from, action });
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> InputScript {
+        // Within a frame, ranges end before anything begins, so that one range can follow another.
+        self.endings.append(&mut self.beginnings);
+        self.endings.sort_by_key(|event| event.frame);
+        InputScript { events: self.endings }
+    }
+}
+
+fn parse_steps(line: &Line) -> Result<Vec<Step>, String> {
+    if let Some((_, parse)) = TARGETS.iter().find(|(name, _)| line.target.eq_ignore_ascii_case(name)) {
+        return parse(line);
+    }
+    let place = port::Place::parse(line.target).ok_or_else(|| {
+        let others: String = TARGETS.iter().map(|(name, _)| format!(" or `{name}`")).collect();
+        format!("{} is not a port (A to D) or a slot (A1 to D2){others}", quote(line.target))
+    })?;
+    port::parse(place, line)
+}
+
+fn parse_frame(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("{} is not a frame: write a whole number, or a range like 30..60", quote(text)))
+}
