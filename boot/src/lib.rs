@@ -15,6 +15,7 @@
 
 #![no_std]
 
+extern crate alloc;
 #[cfg(not(target_vendor = "sega"))]
 extern crate std;
 
@@ -30,8 +31,8 @@ use core::fmt::Debug;
 pub use dc_boot_macros::bench;
 /// The function takes [`Peripherals`](dc_hal::Peripherals), and returns `()`, `!` or a `Result` (see [`Termination`]).
 pub use dc_boot_macros::entry;
-/// The function may take [`Peripherals`](dc_hal::Peripherals), and `timeout = SECONDS` sets its time limit. See
-/// [`testing`].
+/// The function may take [`Peripherals`](dc_hal::Peripherals), `timeout = SECONDS` sets its time limit, and
+/// `machine = "cable=rgb"` what it runs on. See [`testing`].
 pub use dc_boot_macros::test;
 
 /// Ends the program: stops the drivers, tells the host `code`, and returns to dcload or idles.
@@ -87,7 +88,7 @@ pub mod __private {
     pub use dc_hal::Peripherals;
 
     pub use crate::platform::run_main;
-    pub use crate::testing::harness::{run_bench, run_test, set_timeout};
+    pub use crate::testing::harness::{run_bench, run_test, set_machine, set_timeout};
 
     /// Names `!`, which stable Rust allows only as a return type.
     pub type Never = <fn() -> ! as Returns>::Output;

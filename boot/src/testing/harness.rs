@@ -48,6 +48,12 @@ pub fn set_timeout(seconds: u32) {
     send_control("timeout", seconds);
 }
 
+/// Names the machine that the running test needs. A runner that has another starts the test again on the right one.
+pub fn set_machine(settings: &str) {
+    send_control("machine", settings);
+    dc_hal::console::flush();
+}
+
 /// Runs a test, and then quietens the hardware for the next.
 ///
 /// # Safety
@@ -86,19 +92,19 @@ pub unsafe fn run_bench<Parameters>(bench: impl Bench<Parameters>) {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __test {
-    ($name:ident ($(timeout = $seconds:expr)?) [$($attribute:tt)*] $($function:tt)*) => {
+    ($name:ident ($($option:ident = $value:expr),* $(,)?) [$($attribute:tt)*] $($function:tt)*) => {
         $crate::__console_only!({
             $($attribute)*
             fn $name() {
                 $($function)*
-                $($crate::__private::set_timeout($seconds);)?
+                $($crate::__test_option!($option = $value);)*
                 // SAFETY: this is the attribute.
                 unsafe { $crate::__private::run_test($name) }
             }
         });
     };
     ($($anything:tt)*) => {
-        ::core::compile_error!("the only option is `timeout = SECONDS`");
+        ::core::compile_error!("the options are `timeout = SECONDS` and `machine = \"KEY=VALUE ...\"`");
     };
 }
 
@@ -106,18 +112,32 @@ macro_rules! __test {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bench {
-    ($name:ident ($(timeout = $seconds:expr)?) [$($attribute:tt)*] $($function:tt)*) => {
+    ($name:ident ($($option:ident = $value:expr),* $(,)?) [$($attribute:tt)*] $($function:tt)*) => {
         $crate::__console_only!(ignore = "dc:bench", {
             $($attribute)*
             fn $name() {
                 $($function)*
-                $($crate::__private::set_timeout($seconds);)?
+                $($crate::__test_option!($option = $value);)*
                 // SAFETY: this is the attribute.
                 unsafe { $crate::__private::run_bench($name) }
             }
         });
     };
     ($($anything:tt)*) => {
-        ::core::compile_error!("the only option is `timeout = SECONDS`");
+        ::core::compile_error!("the options are `timeout = SECONDS` and `machine = \"KEY=VALUE ...\"`");
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __test_option {
+    (timeout = $seconds:expr) => {
+        $crate::__private::set_timeout($seconds)
+    };
+    (machine = $settings:expr) => {
+        $crate::__private::set_machine($settings)
+    };
+    ($other:ident = $value:expr) => {
+        ::core::compile_error!("the options are `timeout = SECONDS` and `machine = \"KEY=VALUE ...\"`")
     };
 }

@@ -1,7 +1,7 @@
 //! Tests and benchmarks that run on the console, with `cargo dc test` and `cargo dc bench`.
 //!
 //! A plain `#[test]` works there, with `#[should_panic]` and `#[ignore]`. [`#[dc_boot::test]`](crate::test) is for one that
-//! needs the hardware or a time limit of its own; the host's `cargo test` lists it as ignored.
+//! needs the hardware, or a time limit or machine of its own; the host's `cargo test` lists it as ignored.
 //!
 //! ```
 //! use dc_boot::testing::Bencher;
@@ -12,6 +12,13 @@
 //!     assert_eq!(console.serial.try_read(), Ok(None));
 //! }
 //!
+//! #[dc_boot::test(machine = "cable=rgb")]
+//! fn the_card_can_be_pulled_out() {
+//!     if !dc_boot::testing::act("A1 unplug") {
+//!         dc_boot::testing::skip("needs the simulator");
+//!     }
+//! }
+//!
 //! #[dc_boot::bench]
 //! fn square_root(bencher: &mut Bencher) {
 //!     bencher.iter(|| math::sqrt(core::hint::black_box(2.0)));
@@ -19,12 +26,14 @@
 //! ```
 
 pub(crate) mod harness;
+mod requests;
 
 use core::hint::black_box;
 
 use dc_hal::time::{self, CPU_CLOCK_HZ, Duration, Instant, TICKS_PER_SECOND};
 
 use crate::send_control;
+pub use requests::{act, observe};
 
 /// How long a runner is given to take its picture.
 const SCREENSHOT_PAUSE: Duration = Duration::from_millis(250);
@@ -48,6 +57,12 @@ pub fn screenshot(name: &str) {
     send_control("screenshot", name);
     dc_hal::console::flush();
     time::delay(SCREENSHOT_PAUSE);
+}
+
+/// Ends the running test, which is reported as ignored for `reason`.
+pub fn skip(reason: &str) -> ! {
+    send_control("skip", reason);
+    crate::exit(0)
 }
 
 /// Times the code of a [`#[dc_boot::bench]`](crate::bench).

@@ -3,14 +3,15 @@
 mod input;
 mod process;
 mod screen;
+mod settings;
 
 use crate::console::{Event, Machine};
 use crate::{Image, Picture, Setup};
 use anyhow::{Context, Result, bail, ensure};
-use dc_sim::Cable;
 use process::Process;
 use screen::Screen;
 pub use screen::find_xvfb;
+pub(crate) use settings::configuration;
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -91,13 +92,10 @@ impl Flycast {
             fs::copy(card, home.join(CARD_FILE)).with_context(|| format!("cannot read {}", card.display()))?;
         }
 
-        let cable = match setup.cable {
-            Cable::Rgb => "config:Dreamcast.Cable=2",
-            Cable::Composite => "config:Dreamcast.Cable=3",
-            _ => "config:Dreamcast.Cable=0",
-        };
+        let mut chosen = vec![settings::option("cable", &setup.cable.to_string())?];
+        chosen.extend(configuration(&setup.settings)?);
         let mut command = Command::new(program);
-        command.args(["-config", &SETTINGS.join(","), "-config", cable]);
+        command.args(["-config", &SETTINGS.join(","), "-config", &chosen.join(",")]);
         let screen = setup.headless.then(|| Screen::start(home)).transpose()?;
         if let Some(screen) = &screen {
             command

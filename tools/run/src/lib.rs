@@ -9,6 +9,7 @@ mod image;
 mod link;
 mod picture;
 mod program;
+mod settings;
 mod simulator;
 pub mod testing;
 
@@ -17,6 +18,7 @@ pub use flycast::{find_flycast, find_xvfb};
 pub use image::Image;
 pub use picture::Picture;
 pub use program::{Outcome, RunOptions, run};
+pub use settings::MachineSettings;
 pub use simulator::profile_files;
 
 use std::fmt;
@@ -41,6 +43,7 @@ impl fmt::Display for Platform {
 }
 
 /// The machine that a program runs on, and what is plugged into it.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Setup {
     /// The emulator or simulator.
@@ -57,6 +60,8 @@ pub struct Setup {
     pub allowed: Vec<Rule>,
     /// Picks the garbage that the simulator fills memory and registers with.
     pub seed: Option<u32>,
+    /// Further settings, which overrule those above.
+    pub settings: MachineSettings,
     /// Where the simulator writes a profile: see [`profile_files`].
     pub profile: Option<PathBuf>,
 }
@@ -72,6 +77,7 @@ impl Setup {
             vmu: None,
             allowed: Vec::new(),
             seed: None,
+            settings: MachineSettings::default(),
             profile: None,
         }
     }

@@ -47,6 +47,7 @@ impl Simulator {
         options.vmu = setup.vmu.clone();
         options.profile = setup.profile.is_some();
         options.seed = setup.seed.unwrap_or(options.seed);
+        setup.settings.iter().try_for_each(|(key, value)| options.set(key, value))?;
         if let Image::Disc { symbols, .. } = image {
             options.symbols = symbols.clone();
         }

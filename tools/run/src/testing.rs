@@ -1,18 +1,18 @@
 //! Runs the tests and benchmarks of a program that was built with the console's `test` crate.
 //!
 //! The program is booted once to list its cases, and then with a choice of them written into it. A console cannot
-//! recover from a panic, a fault or a hang, so after each one it is booted again for the cases that remain.
+//! recover from a panic, a fault or a hang, so after each one it is booted again for the cases that remain. So it
+//! is before and after a case that needs a machine of its own, and after one that has changed what is plugged in.
 
 mod report;
 mod screenshots;
 mod session;
 
-use crate::{Image, Setup};
+use crate::{Image, MachineSettings, Setup};
 use anyhow::{Context, Result, ensure};
 pub use report::Report;
 pub use screenshots::Screenshots;
-use session::Session;
-use std::collections::VecDeque;
+use session::{Followed, Session};
 use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -44,6 +44,8 @@ pub struct Case {
 pub struct Verdict {
     /// Whether it passed.
     pub passed: bool,
+    /// Present, with the reason, if it could not run here. It has then not failed.
+    pub skipped: Option<String>,
     /// What it printed, followed by why it failed.
     pub output: String,
     /// For a benchmark, the median cycles that an iteration took.
@@ -101,7 +103,7 @@ impl<'a> Suite<'a> {
         if self.selection.is_none() {
             return Ok(vec![Case { name: self.name.clone(), ..Case::default() }]);
         }
-        let cases = Session::start(&self.elf, self.options)?.list()?;
+        let cases = Session::start(&self.elf, self.options, None)?.list()?;
         let most = SELECTION_BYTES * 8;
         ensure!(cases.len() <= most, "`{}` has more than {most} tests; split it into several files", self.name);
         Ok(cases)
@@ -109,21 +111,30 @@ impl<'a> Suite<'a> {
 
     /// Runs `cases`, which come from [`Suite::list`] and are in its order.
     pub fn run(&self, cases: &[&Case], observer: &mut dyn Observer) -> Result<()> {
-        let mut remaining: VecDeque<&Case> = cases.iter().copied().collect();
-        while !remaining.is_empty() {
-            let mut elf = self.elf.clone();
-            if let Some(start) = self.selection {
-                remaining.iter().for_each(|case| elf[start + case.index / 8] |= 1 << (case.index % 8));
-            }
-            let mut session = Session::start(&elf, self.options)?;
-            while session.is_running()
-                && let Some(case) = remaining.pop_front()
-            {
-                observer.started(case)?;
-                let verdict = session.follow(case, self.selection.is_some(), observer)?;
-                observer.finished(case, verdict)?;
-            }
+        let mut running: Option<Session> = None;
+        for (position, case) in cases.iter().enumerate() {
+            observer.started(case)?;
+            let mut session = running.take().map_or_else(|| self.boot(&cases[position..], None), Ok)?;
+            let verdict = loop {
+                match session.follow(case, self.selection.is_some(), observer)? {
+                    Followed::Ended(verdict) => break verdict,
+                    Followed::Needs(machine) => {
+                        drop(session);
+                        session = self.boot(&[case], Some(machine))?;
+                    }
+                }
+            };
+            running = Some(session).filter(Session::can_continue);
+            observer.finished(case, verdict)?;
         }
         Ok(())
+    }
+
+    fn boot(&self, cases: &[&Case], machine: Option<MachineSettings>) -> Result<Session<'a>> {
+        let mut elf = self.elf.clone();
+        if let Some(start) = self.selection {
+            cases.iter().for_each(|case| elf[start + case.index / 8] |= 1 << (case.index % 8));
+        }
+        Session::start(&elf, self.options, machine)
     }
 }

@@ -1,11 +1,15 @@
 //! The program's serial output, and the control frames in it: `ESC _ dc:KEY=VALUE ESC \`.
 
+use crate::requests::Request;
+
 const FRAME_START: &[u8] = b"\x1B_dc:";
 const FRAME_END: &[u8] = b"\x1B\\";
 const LONGEST_FRAME: usize = 4096;
 
 pub(crate) enum Frame {
     Exit(i32),
+    /// With the address of its mailbox.
+    Request(Request, u32),
     Other,
 }
 
@@ -28,8 +32,20 @@ impl Console {
             self.frame.extend(FRAME_START.first().filter(|&&start| start == byte));
         }
         let body = self.frame.strip_prefix(FRAME_START)?.strip_suffix(FRAME_END)?;
-        let code = body.strip_prefix(b"exit=").and_then(|digits| str::from_utf8(digits).ok()?.parse().ok());
+        let frame = Frame::parse(body).unwrap_or(Frame::Other);
         self.frame.clear();
-        Some(code.map_or(Frame::Other, Frame::Exit))
+        Some(frame)
+    }
+}
+
+impl Frame {
+    fn parse(body: &[u8]) -> Option<Frame> {
+        let (key, value) = str::from_utf8(body).ok()?.split_once('=')?;
+        Some(match key {
+            "exit" => Frame::Exit(value.parse().ok()?),
+            "act" => Frame::Request(Request::Act, u32::from_str_radix(value, 16).ok()?),
+            "observe" => Frame::Request(Request::Observe, u32::from_str_radix(value, 16).ok()?),
+            _ => return None,
+        })
     }
 }

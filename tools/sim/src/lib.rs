@@ -20,7 +20,9 @@ mod memory;
 mod onchip;
 mod outcome;
 mod profile;
+mod requests;
 mod rule;
+mod settings;
 mod waiting;
 mod word;
 

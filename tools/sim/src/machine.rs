@@ -207,6 +207,7 @@ impl Machine {
         for byte in std::mem::take(&mut self.onchip.scif.to_host) {
             match self.console.receive(byte) {
                 Some(Frame::Exit(code)) => self.exit(code),
+                Some(Frame::Request(request, mailbox)) => self.answer(request, mailbox),
                 Some(Frame::Other) => self.has_message = true,
                 None => {}
             }

@@ -36,7 +36,7 @@ pub enum Stop {
         /// Where it was.
         backtrace: Backtrace,
     },
-    /// The host could not read or write one of the machine's files.
+    /// The host could not read or write one of the machine's files, or do what a test asked.
     Failed(String),
 }
 

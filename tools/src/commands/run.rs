@@ -5,7 +5,7 @@ use crate::status;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use dc_build::Program;
-use dc_run::{Cable, Image, InputScript, Outcome, Platform, Rule, RunOptions, Setup};
+use dc_run::{Cable, Image, InputScript, MachineSettings, Outcome, Platform, Rule, RunOptions, Setup};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -61,6 +61,9 @@ pub struct MachineOptions {
     /// The video cable: vga, rgb or composite
     #[arg(long, default_value = "vga")]
     cable: Cable,
+    /// Set up the console, as a test does: "region=europe language=french broadcast=pal"
+    #[arg(long, value_name = "SETTINGS")]
+    machine: Option<MachineSettings>,
     /// Switch off these rules of the hardware, which `cargo dc rules` lists (simulator)
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     allow: Vec<Rule>,
@@ -95,6 +98,8 @@ impl MachineOptions {
         setup.allowed = self.allow.clone();
         setup.seed = self.seed;
         setup.cable = self.cable;
+        setup.settings = self.machine.clone().unwrap_or_default();
+        setup.settings.check(setup.platform)?;
         if let Some(path) = &self.input {
             setup.input = InputScript::load(path)?;
         }
@@ -155,7 +160,9 @@ impl Arguments {
     /// Flycast where it is installed and can do what is asked, and otherwise the simulator.
     fn default_place(&self, is_headless: bool) -> Result<Place> {
         let lacks_screen = (is_headless || self.screenshot.is_some()) && dc_run::find_xvfb().is_err();
-        let needs_simulator = self.profile_out.is_some() || self.machine.needs_simulator() || lacks_screen;
+        let lacks_setting = self.machine.machine.as_ref().is_some_and(|all| all.check(Platform::Flycast).is_err());
+        let needs_simulator =
+            self.profile_out.is_some() || self.machine.needs_simulator() || lacks_screen || lacks_setting;
         Ok(if needs_simulator || dc_run::find_flycast()?.is_none() { Place::Sim } else { Place::Flycast })
     }
 

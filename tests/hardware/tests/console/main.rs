@@ -10,6 +10,7 @@ mod controller;
 mod disc;
 mod interrupts;
 mod memory;
+mod requests;
 mod time;
 mod vectors;
 

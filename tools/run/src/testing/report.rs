@@ -18,13 +18,15 @@ pub struct Report<'a> {
     shows_cycles: bool,
     /// Ignored cases that are still to be printed, last first.
     skipped: Vec<Case>,
+    /// How many cases began, and then could not run here.
+    given_up: usize,
     results: Vec<(Case, Verdict)>,
 }
 
 impl<'a> Report<'a> {
     /// With `is_live`, the tests' own text is not captured. With `shows_cycles`, benchmarks print their figures.
     pub fn new(output: &'a mut dyn Write, is_live: bool, shows_cycles: bool) -> Self {
-        Self { output, is_live, shows_cycles, skipped: Vec::new(), results: Vec::new() }
+        Self { output, is_live, shows_cycles, skipped: Vec::new(), given_up: 0, results: Vec::new() }
     }
 
     /// Runs those of `cases` that are not ignored, and gives how each went.
@@ -44,7 +46,7 @@ impl<'a> Report<'a> {
              {filtered_out} filtered out; finished in {:.2}s\n",
             word_for(failed == 0),
             self.results.len() - failed - measured,
-            skipped.len(),
+            skipped.len() + self.given_up,
             start.elapsed().as_secs_f64()
         )?;
         Ok(self.results)
@@ -56,9 +58,7 @@ impl<'a> Report<'a> {
 
     fn print_skipped_before(&mut self, index: usize) -> Result<()> {
         while let Some(case) = self.skipped.pop_if(|case| case.index < index) {
-            let reason =
-                case.ignored.filter(|reason| !reason.is_empty()).map_or(String::new(), |reason| format!(", {reason}"));
-            writeln!(self.output, "test {} ... {YELLOW}ignored{reason}{PLAIN}", case.name)?;
+            writeln!(self.output, "test {} ... {}", case.name, ignored(&case.ignored.unwrap_or_default()))?;
         }
         Ok(())
     }
@@ -96,6 +96,10 @@ impl Observer for Report<'_> {
     }
 
     fn finished(&mut self, case: &Case, verdict: Verdict) -> Result<()> {
+        if let Some(reason) = &verdict.skipped {
+            self.given_up += 1;
+            return Ok(writeln!(self.output, "{}", ignored(reason))?);
+        }
         match self.measurement(&verdict) {
             Some(cycles) => {
                 writeln!(self.output, "bench: {:>11} cycles/iter (+/- {})", grouped(cycles), grouped(verdict.spread))?;
@@ -105,6 +109,10 @@ impl Observer for Report<'_> {
         self.results.push((case.clone(), verdict));
         Ok(())
     }
+}
+
+fn ignored(reason: &str) -> String {
+    format!("{YELLOW}ignored{}{reason}{PLAIN}", if reason.is_empty() { "" } else { ", " })
 }
 
 fn word_for(passed: bool) -> String {

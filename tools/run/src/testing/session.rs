@@ -2,6 +2,7 @@
 
 use super::{Case, Observer, TestOptions, Verdict};
 use crate::console::{Console, Event, FAULT, PANIC, keep};
+use crate::{MachineSettings, Platform};
 use anyhow::{Result, bail, ensure};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -19,8 +20,17 @@ const BENCHMARK: &str = "dc:bench";
 pub(super) struct Session<'a> {
     console: Console,
     options: &'a TestOptions<'a>,
-    is_running: bool,
+    /// Whether the machine was set up for one case alone.
+    is_special: bool,
+    can_continue: bool,
     _folder: TempDir,
+}
+
+/// What came of following a case.
+pub(super) enum Followed {
+    Ended(Verdict),
+    /// It must start again on a machine with these settings.
+    Needs(MachineSettings),
 }
 
 /// How a case stopped running.
@@ -29,20 +39,24 @@ enum End {
     Exited(String),
     TimedOut(Duration),
     Stopped(String),
+    Skipped(String),
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn start(elf: &[u8], options: &'a TestOptions<'a>) -> Result<Self> {
+    pub(super) fn start(elf: &[u8], options: &'a TestOptions<'a>, machine: Option<MachineSettings>) -> Result<Self> {
+        let is_special = machine.is_some();
+        let mut setup = options.setup.clone();
+        setup.settings.extend(machine.unwrap_or_default());
         let folder = tempfile::Builder::new().prefix("cargo-dc-test").tempdir()?;
         let path = folder.path().join("test.elf");
         std::fs::write(&path, elf)?;
-        let console = Console::start(&(options.make_image)(&path)?, options.setup, None)?;
-        Ok(Self { console, options, is_running: true, _folder: folder })
+        let console = Console::start(&(options.make_image)(&path)?, &setup, None)?;
+        Ok(Self { console, options, is_special, can_continue: !is_special, _folder: folder })
     }
 
-    /// Whether the program is still there to run another case.
-    pub(super) fn is_running(&self) -> bool {
-        self.is_running
+    /// Whether the program is still there to run another case, on the machine that the user asked for.
+    pub(super) fn can_continue(&self) -> bool {
+        self.can_continue
     }
 
     fn advance(&mut self) -> Result<Event> {
@@ -82,7 +96,7 @@ impl<'a> Session<'a> {
     }
 
     /// Follows `case`, which must be the next to run. Without a harness, it is the whole program.
-    pub(super) fn follow(&mut self, case: &Case, has_harness: bool, observer: &mut dyn Observer) -> Result<Verdict> {
+    pub(super) fn follow(&mut self, case: &Case, has_harness: bool, observer: &mut dyn Observer) -> Result<Followed> {
         let mut verdict = Verdict::default();
         let mut printed = Vec::new();
         let mut problems = Vec::new();
@@ -101,6 +115,15 @@ impl<'a> Session<'a> {
                     "exit" if value == "0" && !has_harness => break End::Returned,
                     "exit" => break End::Exited(value),
                     "timeout" => limit = value.parse().map_or(limit, Duration::from_secs),
+                    "skip" => break End::Skipped(value),
+                    "act" if self.options.setup.platform == Platform::Simulator => self.can_continue = false,
+                    "machine" if !self.is_special => match value.parse::<MachineSettings>() {
+                        Ok(machine) => match machine.check(self.options.setup.platform) {
+                            Ok(()) => return Ok(Followed::Needs(machine)),
+                            Err(lack) => break End::Skipped(lack.to_string()),
+                        },
+                        Err(mistake) => break End::Stopped(format!("note: machine = {value:?}: {mistake}")),
+                    },
                     "cycles" => verdict.cycles = value.parse().ok(),
                     "spread" => verdict.spread = value.parse().unwrap_or(0),
                     "screenshot" => {
@@ -128,7 +151,12 @@ impl<'a> Session<'a> {
         if !matches!(end, End::Stopped(_)) {
             problems.extend(self.compare(screenshot)?);
         }
-        self.is_running = matches!(end, End::Returned);
+        self.can_continue &= matches!(end, End::Returned);
+        if let End::Skipped(reason) = &end
+            && problems.is_empty()
+        {
+            verdict.skipped = Some(reason.clone());
+        }
         verdict.output = String::from_utf8_lossy(&printed).into();
         problems.extend(self.judge(case, end, &verdict.output));
         verdict.passed = problems.is_empty();
@@ -138,7 +166,7 @@ impl<'a> Session<'a> {
         verdict
             .output
             .extend(problems.iter().filter(|problem| !problem.is_empty()).map(|problem| format!("{problem}\n")));
-        Ok(verdict)
+        Ok(Followed::Ended(verdict))
     }
 
     fn compare(&mut self, screenshot: Option<(String, u32)>) -> Result<Option<String>> {
@@ -151,7 +179,7 @@ impl<'a> Session<'a> {
     /// Why the case failed, if it did. That is empty where its own output says why.
     fn judge(&self, case: &Case, end: End, output: &str) -> Option<String> {
         match (end, &case.should_panic) {
-            (End::Returned, None) => None,
+            (End::Returned, None) | (End::Skipped(_), _) => None,
             (End::Returned, Some(_)) => Some("note: test did not panic as expected".into()),
             (End::Exited(code), None) if code == PANIC => Some(String::new()),
             (End::Exited(code), Some(expected)) if code == PANIC => {

@@ -11,6 +11,7 @@ mod gdrom;
 mod input;
 mod interrupts;
 mod maple;
+mod observe;
 mod pvr;
 mod registers;
 mod script;
