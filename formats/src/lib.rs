@@ -19,6 +19,7 @@ extern crate alloc;
 #[cfg(target_endian = "big")]
 compile_error!("these layouts are used in place, which needs a little-endian machine");
 
+pub mod asset;
 mod buffer;
 mod error;
 pub mod mesh;

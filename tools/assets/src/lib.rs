@@ -1,15 +1,32 @@
-//! Converts models and images to what the Dreamcast reads.
+//! Converts the files that artists save to what the Dreamcast reads.
 //!
-//! [`convert_folder`] is what `cargo dc build` runs on a package's `assets/` folder. The results are in the layouts of
-//! [`dc_formats`], and `docs/formats.md` gives the rules of conversion.
+//! [`convert_folder`] is what `cargo dc build` runs on a package's `assets/` folder; [`convert`] and [`inspect`] work
+//! on files named by hand. The results are in the layouts of [`dc_formats`]. `docs/assets.md` is the manual.
 
 #![forbid(unsafe_code)]
 
-mod error;
+// The frame.
+mod by_hand;
+mod facts;
+mod files;
 mod folder;
+mod job;
+mod kind;
+mod options;
+mod parallel;
+mod settings;
+mod usage;
+
+// The kinds of asset.
 mod model;
 mod picture;
-mod sources;
+mod plain;
 
-pub use error::Error;
-pub use folder::{Report, convert_folder};
+pub use by_hand::{convert, inspect};
+pub use dc_catalog::{Error, Result};
+pub use facts::Facts;
+pub use folder::{Asset, Failure, Progress, Report, convert_folder};
+pub use job::Job;
+pub use options::Options;
+pub use settings::Settings;
+pub use usage::{Memory, Usage, format_size};

@@ -73,7 +73,7 @@ impl Build {
         let Settings { mut disc, assets, .. } = Settings::of(package)?;
         if let Some(source) = assets {
             let converted = self.workspace.output_folder().join(format!("{}.assets", package.name));
-            let report = dc_assets::convert_folder(&source, &converted)?;
+            let report = dc_assets::convert_folder(&source, &converted, &Default::default(), &|_| {})?;
             report.warnings.iter().for_each(|warning| status::warning(warning));
             if report.converted > 0 {
                 let total = report.converted + report.unchanged;

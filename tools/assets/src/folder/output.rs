@@ -1,134 +1,113 @@
-//! The output folder, and the stamps that say what each file in it was made from.
+//! The output folder, and the state that is kept beside it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use dc_catalog::Catalog;
+use xxhash_rust::xxh3::xxh3_64;
 
-/// Stamps are a cache: those of another version are forgotten, not refused.
-const STAMPS_HEADER: &str = "dc-assets stamps 1";
+use super::Task;
+use super::journal::{Journal, Record};
+use crate::files::{Stamp, real_path};
+use crate::job::Outcome;
+use crate::{Error, Result};
 
 pub(super) struct Output {
     root: PathBuf,
-    old_stamps: HashSet<u64>,
-    /// Stamps of the files that have been checked or written in this run.
-    stamps: Vec<u64>,
+    /// Holds the journal, the lock, and files that are being written.
+    state: PathBuf,
+    journal: Journal,
+    /// Any other build of the converter may convert differently.
+    converter: Option<Stamp>,
+    _lock: File,
 }
 
 impl Output {
-    pub fn open(folder: &Path, source: &Path) -> Result<Self, Error> {
+    pub fn open(folder: &Path, source: &Path) -> Result<Self> {
+        let unusable = Error::io(folder, "make the folder");
         let source = source.canonicalize().map_err(Error::io(source, "list the folder"))?;
-        let root = real_path(folder).map_err(Error::io(folder, "make the folder"))?;
+        let root = real_path(folder).map_err(&unusable)?;
         if root.starts_with(&source) || source.starts_with(&root) {
             return Err(Error::new(folder, "the output and the assets are inside one another; choose another output"));
         }
-        fs::create_dir_all(&root).map_err(Error::io(folder, "make the folder"))?;
-        let mut output = Self { root, old_stamps: HashSet::new(), stamps: Vec::new() };
-        let stamps_path = output.sibling("stamps");
-        match fs::read(&stamps_path) {
-            Ok(bytes) => output.old_stamps = parse_stamps(&String::from_utf8_lossy(&bytes)),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                if fs::read_dir(folder).map_err(Error::io(folder, "list the folder"))?.next().is_some() {
-                    let message =
-                        "it holds files that the converter did not make, and would delete; empty it or choose another";
-                    return Err(Error::new(folder, message));
-                }
-                // Claim the folder now, in case this run is interrupted.
-                output.save_stamps(true)?;
-            }
-            Err(cause) => return Err(Error::io(&stamps_path, "read it")(cause)),
+        let state = root.with_added_extension("state");
+        fs::create_dir_all(&root).map_err(&unusable)?;
+        // In this order, because another run makes the state before it makes any output.
+        if fs::read_dir(&root).map_err(&unusable)?.next().is_some() && !state.is_dir() {
+            let message =
+                "it holds files that the converter did not make, and would delete; empty it or choose another";
+            return Err(Error::new(folder, message));
         }
-        Ok(output)
+        fs::create_dir_all(&state).map_err(&unusable)?;
+        let lock = File::create(state.join("lock")).and_then(|lock| lock.lock().map(|()| lock));
+        let _lock = lock.map_err(Error::io(&state, "lock it"))?;
+        sweep(&state, "", &|name| !name.ends_with(".partial")).map_err(Error::io(&state, "remove stale files"))?;
+        let converter = std::env::current_exe().and_then(|program| Stamp::of(&program)).ok();
+        Ok(Self { journal: Journal::open(&state.join("journal"))?, root, state, converter, _lock })
     }
 
-    /// Deletes every file but those named, and the folders that this empties.
-    pub fn keep_only(&self, names: HashSet<&str>) -> Result<(), Error> {
-        sweep(&self.root, "", &names).map_err(Error::io(&self.root, "remove stale files"))
+    fn recipe(&self, task: &Task) -> u64 {
+        let (version, kind) = (env!("CARGO_PKG_VERSION"), task.source.class().name);
+        xxh3_64(format!("{version} {:?} {kind} {:?}", self.converter, task.options.values).as_bytes())
     }
 
-    pub fn is_current(&mut self, name: &str, fingerprint: u64) -> bool {
-        let stamp = self.stamp(name, fingerprint).ok().filter(|stamp| self.old_stamps.contains(stamp));
-        self.stamps.extend(stamp);
-        stamp.is_some()
+    /// The task's record, if its outputs are up to date.
+    pub fn current_record(&self, task: &Task, catalog: &Catalog) -> Option<Record> {
+        let mut record = self.journal.records.get(task.source.name())?.clone();
+        let is_intact =
+            |(name, stamp): &(String, Stamp)| Stamp::of(&self.root.join(name)).is_ok_and(|now| now == *stamp);
+        let is_current = record.recipe == self.recipe(task)
+            && record.outputs.iter().all(is_intact)
+            && record.inputs.refresh(catalog, task.source);
+        is_current.then_some(record)
     }
 
-    pub fn write(
-        &mut self,
-        name: &str,
-        fingerprint: u64,
-        fill: impl FnOnce(&mut File) -> io::Result<()>,
-    ) -> Result<(), Error> {
-        let path = self.root.join(name);
-        self.replace(&path, fill)?;
-        let stamp = self.stamp(name, fingerprint).map_err(Error::io(&path, "read it back"))?;
-        self.stamps.push(stamp);
-        Ok(())
+    /// Deletes what no task made or will make, since a file may now be wanted where a folder was.
+    pub fn make_room_for(&self, tasks: &[Task]) -> Result<()> {
+        let records = tasks.iter().filter_map(|task| self.journal.records.get(task.source.name()));
+        self.keep_only(output_names(records).chain(tasks.iter().map(|task| task.output_name.as_str())).collect())
     }
 
-    /// Keeps the stamps of files that a failed run did not reach, and drops the rest after a complete one.
-    pub fn save_stamps(&self, complete: bool) -> Result<(), Error> {
-        let unvisited = self.old_stamps.iter().filter(|_| !complete);
-        let stamps: BTreeSet<_> = self.stamps.iter().chain(unvisited).collect();
-        let lines: String = stamps.iter().map(|stamp| format!("{stamp:016x}\n")).collect();
-        self.replace(&self.sibling("stamps"), |file| write!(file, "{STAMPS_HEADER}\n{lines}"))
-    }
-
-    /// Covers the output file's size and time as well as its input, so that one changed by hand is made again.
-    fn stamp(&self, name: &str, fingerprint: u64) -> io::Result<u64> {
-        let metadata = fs::metadata(self.root.join(name))?;
-        let mut hasher = DefaultHasher::new();
-        (name, fingerprint, metadata.len(), metadata.modified()?).hash(&mut hasher);
-        Ok(hasher.finish())
-    }
-
-    fn replace(&self, path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {
-        let temporary = self.sibling(&format!("{}.partial", std::process::id()));
-        let result = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fill(&mut File::create(&temporary)?))
-            .and_then(|()| fs::rename(&temporary, path));
-        if result.is_err() {
-            _ = fs::remove_file(&temporary);
+    pub fn store(&self, task: &Task, outcome: Outcome) -> Result<Record> {
+        let Outcome { inputs, warnings, usage, is_sound, is_streamed, .. } = outcome;
+        let mut outputs = Vec::new();
+        for (name, contents) in outcome.outputs {
+            let path = self.root.join(&name);
+            contents.store(&self.state, &path)?;
+            outputs.push((name, Stamp::of(&path).map_err(Error::io(&path, "read it back"))?));
         }
-        result.map_err(Error::io(path, "write it"))
+        let (name, recipe) = (task.source.name().to_owned(), self.recipe(task));
+        let record = Record { name, recipe, inputs, outputs, warnings, usage, is_sound, is_streamed };
+        self.journal.append(&record).map(|()| record)
     }
 
-    fn sibling(&self, extension: &str) -> PathBuf {
-        self.root.with_added_extension(extension)
+    pub fn finish(self, records: &[Record]) -> Result<()> {
+        self.keep_only(output_names(records.iter()).collect())?;
+        self.journal.replace(records)
     }
-}
 
-/// Like `canonicalize`, for a path whose last parts may not exist yet.
-fn real_path(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Err(_), Some(parent), Some(name)) => Ok(real_path(parent)?.join(name)),
-        (result, ..) => result,
+    fn keep_only(&self, names: HashSet<&str>) -> Result<()> {
+        sweep(&self.root, "", &|name| names.contains(name)).map_err(Error::io(&self.root, "remove stale files"))
     }
 }
 
-fn parse_stamps(text: &str) -> HashSet<u64> {
-    let mut lines = text.lines();
-    if lines.next() != Some(STAMPS_HEADER) {
-        return HashSet::new();
-    }
-    lines.filter_map(|line| u64::from_str_radix(line, 16).ok()).collect()
+fn output_names<'a>(records: impl Iterator<Item = &'a Record>) -> impl Iterator<Item = &'a str> {
+    records.flat_map(|record| &record.outputs).map(|(name, _)| name.as_str())
 }
 
-fn sweep(folder: &Path, prefix: &str, keep: &HashSet<&str>) -> io::Result<()> {
+/// Deletes every file that is not to be kept, and the folders that this empties.
+pub(crate) fn sweep(folder: &Path, prefix: &str, keep: &dyn Fn(&str) -> bool) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        let name = format!("{prefix}{}", dc_catalog::text::compose(&entry.file_name().to_string_lossy()));
         if entry.file_type()?.is_dir() {
             sweep(&entry.path(), &format!("{name}/"), keep)?;
             if fs::read_dir(entry.path())?.next().is_none() {
                 fs::remove_dir(entry.path())?;
             }
-        } else if !keep.contains(name.as_str()) {
+        } else if !keep(&name) {
             fs::remove_file(entry.path())?;
         }
     }

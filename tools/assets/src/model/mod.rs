@@ -7,72 +7,75 @@ mod strips;
 mod text;
 
 use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
 
+use dc_catalog::classes::model::MODEL;
 use dc_formats::Buffer;
-use dc_formats::mesh::{self, Builder, MAX_PART_VERTICES, Vertex};
+use dc_formats::mesh::{self, Builder, MAX_PART_VERTICES, Mesh, Vertex};
 
-use crate::Error;
-use crate::sources::{Source, Sources};
+use crate::kind::Kind;
+use crate::{Facts, Job, Memory, Result};
 use geometry::{Corner, Geometry};
 use mtl::{Libraries, Material};
 
-/// All that a mesh is made from. Its hash changes when the mesh would.
-pub(crate) struct Input<'a> {
-    source: &'a Source,
-    text: String,
-    libraries: Libraries,
+pub(crate) static KIND: Kind = Kind { class: &MODEL, options: &[], convert, inspect, exports: &[] };
+
+fn convert(job: &Job) -> Result<()> {
+    let file = load(job)?;
+    Mesh::parse(&file).map_err(|cause| job.error(cause))?;
+    job.uses(Memory::Ram, file.len());
+    job.write(&*file);
+    Ok(())
 }
 
-impl Hash for Input<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.text, &self.libraries).hash(state);
-    }
+fn inspect(job: &Job) -> Result<Facts> {
+    let file = load(job)?;
+    let mesh = Mesh::parse(&file).map_err(|cause| job.error(cause))?;
+    Ok(Facts::new("model", &job.source().extension())
+        .with("triangles", mesh.triangle_count())
+        .with("bounds", vec![mesh.bounds().min, mesh.bounds().max])
+        .with("materials", mesh.materials().len()))
 }
 
-impl<'a> Input<'a> {
-    pub fn load(source: &'a Source, sources: &Sources) -> Result<Self, Error> {
-        let text = text::decode(&source.read()?);
-        let libraries = Libraries::load(source, &text, sources)?;
-        Ok(Self { source, text, libraries })
+fn load(job: &Job) -> Result<Buffer> {
+    if job.source().extension() == mesh::EXTENSION { Ok(Buffer::from(&job.bytes()?[..])) } else { from_obj(job) }
+}
+
+fn from_obj(job: &Job) -> Result<Buffer> {
+    let text = job.text()?;
+    let libraries = Libraries::load(job, &text)?;
+    let mut geometry = obj::parse(job, &text)?;
+    geometry.add_missing_normals();
+    warn_of_undefined_material(job, &geometry, &libraries);
+
+    let mut surfaces: Vec<_> = (geometry.material_names.iter())
+        .map(|name| Surface::new(libraries.materials.get(name).cloned().unwrap_or_default()))
+        .collect();
+    for face in &geometry.faces {
+        let surface = &mut surfaces[face.material];
+        let corners: Vec<u32> = face.corners.iter().map(|corner| surface.add_vertex(&geometry, corner)).collect();
+        let triangles = geometry.triangulate(face).into_iter();
+        surface.triangles.extend(triangles.map(|triangle| triangle.map(|corner| corners[corner])));
     }
 
-    pub fn convert(&self, warnings: &mut Vec<String>) -> Result<Buffer, Error> {
-        let path = &self.source.path;
-        let mut geometry = obj::parse(path, &self.text, warnings)?;
-        geometry.add_missing_normals();
-        warnings.extend(self.material_warning(&geometry));
-
-        let mut surfaces: Vec<_> = (geometry.material_names.iter())
-            .map(|name| Surface::new(self.libraries.materials.get(name).cloned().unwrap_or_default()))
-            .collect();
-        for face in &geometry.faces {
-            let surface = &mut surfaces[face.material];
-            let corners: Vec<u32> = face.corners.iter().map(|corner| surface.add_vertex(&geometry, corner)).collect();
-            let triangles = geometry.triangulate(face).into_iter();
-            surface.triangles.extend(triangles.map(|triangle| triangle.map(|corner| corners[corner])));
-        }
-
-        let mut builder = Builder::new();
-        for (name, surface) in geometry.material_names.iter().zip(&surfaces) {
-            let texture = surface.material.texture.clone().transpose();
-            let texture = texture.map_err(|cause| Error::new(path, format!("material {name:?}: {cause}")))?;
-            let material =
-                builder.add_material(mesh::Material::new(name, surface.material.color(), texture.as_deref()));
-            surface.add_parts(&mut builder, material).map_err(|cause| Error::new(path, cause))?;
-        }
-        builder.finish().map_err(|cause| Error::new(path, cause))
+    let mut builder = Builder::new();
+    for (name, surface) in geometry.material_names.iter().zip(&surfaces) {
+        let picture = surface.material.texture.clone().transpose();
+        let picture = picture.map_err(|cause| job.error(format!("material {name:?}: {cause}")))?;
+        let texture = picture.and_then(|picture| job.link(&picture));
+        let material = builder.add_material(mesh::Material::new(name, surface.material.color(), texture.as_deref()));
+        surface.add_parts(&mut builder, material).map_err(|cause| job.error(cause))?;
     }
+    builder.finish().map_err(|cause| job.error(cause))
+}
 
-    fn material_warning(&self, geometry: &Geometry) -> Option<String> {
-        let mut undefined = geometry.material_names.iter();
-        let name = undefined.find(|name| !name.is_empty() && !self.libraries.materials.contains_key(*name))?;
-        let cure = match self.libraries.missing.first() {
-            Some(library) => format!("put {library} beside the model"),
-            None => "define it in the MTL file that the model's mtllib line names".into(),
-        };
-        Some(format!("{}: material {name:?} is not defined, so it is plain white; {cure}", self.source.path.display()))
-    }
+fn warn_of_undefined_material(job: &Job, geometry: &Geometry, libraries: &Libraries) {
+    let is_undefined = |name: &&String| !name.is_empty() && !libraries.materials.contains_key(*name);
+    let Some(name) = geometry.material_names.iter().find(is_undefined) else { return };
+    let cure = match libraries.missing.first() {
+        Some(library) => format!("put {library} beside the model"),
+        None => "define it in the MTL file that the model's mtllib line names".into(),
+    };
+    job.warn(format!("material {name:?} is not defined, so it is plain white; {cure}"));
 }
 
 /// The triangles of one material.

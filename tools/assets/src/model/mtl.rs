@@ -1,19 +1,20 @@
 //! Reads the material libraries that an OBJ file names.
 
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+
+use dc_catalog::Source;
+use dc_catalog::classes::picture::TEXTURE;
 
 use super::text::{self, Statement};
-use crate::Error;
-use crate::sources::{Kind, Source, Sources};
+use crate::{Error, Job, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct Material {
     diffuse: [f32; 3],
     dissolve: Option<f32>,
     transparency: f32,
-    /// The converted texture's name, or why there is none. That matters only if a face uses the material.
-    pub texture: Option<Result<String, String>>,
+    /// The texture's picture, or why there is none. That matters only if a face uses the material.
+    pub texture: Option<Result<Source, String>>,
     pub uv_scale: [f32; 2],
     pub uv_offset: [f32; 2],
 }
@@ -31,13 +32,6 @@ impl Default for Material {
     }
 }
 
-impl Hash for Material {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let uv = [self.uv_scale, self.uv_offset].map(|pair| pair.map(f32::to_bits));
-        (self.color(), &self.texture, uv).hash(state);
-    }
-}
-
 impl Material {
     pub fn color(&self) -> u32 {
         // Some exporters write black beside a texture to mean that the texture replaces the colour.
@@ -47,7 +41,7 @@ impl Material {
         super::pack_color(if replaced { [1.0; 3] } else { self.diffuse }, self.dissolve.unwrap_or(from_transparency))
     }
 
-    fn apply(&mut self, statement: &Statement, library: &Source, sources: &Sources) -> Result<(), String> {
+    fn apply(&mut self, statement: &Statement, library: &Source, job: &Job) -> Result<(), String> {
         let last_number = || text::number(statement.words().last().unwrap_or_default());
         if statement.is("Kd") {
             self.diffuse = match statement.numbers()?[..] {
@@ -61,7 +55,7 @@ impl Material {
             self.transparency = last_number()?;
         } else if statement.is("map_Kd") {
             let reference = self.take_map_options(statement.rest());
-            self.texture = (!reference.is_empty()).then(|| find_texture(reference, library, sources));
+            self.texture = (!reference.is_empty()).then(|| find_texture(reference, library, job));
         }
         Ok(())
     }
@@ -93,19 +87,19 @@ impl Material {
     }
 }
 
-fn find_texture(reference: &str, library: &Source, sources: &Sources) -> Result<String, String> {
-    let library_name = &library.name;
-    let Some(found) = sources.resolve(library, reference) else {
+fn find_texture(reference: &str, library: &Source, job: &Job) -> Result<Source, String> {
+    let library_name = library.name();
+    let Some(found) = job.find_from(library, reference) else {
         return Err(format!(
             "its texture {reference} is missing; put that file beside {library_name}, or correct map_Kd there"
         ));
     };
-    found.output_name().filter(|_| found.kind == Kind::Picture).ok_or_else(|| {
+    Some(found).filter(|found| *found.class() == TEXTURE && found.output_name().is_some()).ok_or_else(|| {
         format!("its texture {reference} is not a PNG or JPEG; save it as one, and correct map_Kd in {library_name}")
     })
 }
 
-#[derive(Debug, Default, Hash)]
+#[derive(Debug, Default)]
 pub(super) struct Libraries {
     pub materials: BTreeMap<String, Material>,
     /// Those that the model names and the assets lack.
@@ -113,12 +107,12 @@ pub(super) struct Libraries {
 }
 
 impl Libraries {
-    pub fn load(model: &Source, model_text: &str, sources: &Sources) -> Result<Self, Error> {
+    pub fn load(job: &Job, model_text: &str) -> Result<Self> {
         let mut libraries = Self::default();
         let mut loaded = Vec::new();
         for statement in text::statements(model_text).filter(|statement| statement.is("mtllib")) {
             // The format separates several names by spaces, but a space within one name is commoner.
-            let find = |name| sources.resolve(model, name);
+            let find = |name| job.find(name);
             let found: Vec<_> = match find(statement.rest()) {
                 Some(library) => vec![library],
                 None => statement.words().filter_map(find).collect(),
@@ -127,24 +121,24 @@ impl Libraries {
                 libraries.missing.push(statement.rest().to_owned());
             }
             for library in found {
-                if !loaded.contains(&&library.name) {
-                    loaded.push(&library.name);
-                    libraries.read(library, sources)?;
+                if !loaded.contains(&library.name().to_owned()) {
+                    loaded.push(library.name().to_owned());
+                    libraries.read(&library, job)?;
                 }
             }
         }
         Ok(libraries)
     }
 
-    fn read(&mut self, library: &Source, sources: &Sources) -> Result<(), Error> {
-        let text = text::decode(&library.read()?);
+    fn read(&mut self, library: &Source, job: &Job) -> Result<()> {
+        let text = job.read_text(library)?;
         let mut current = None;
         for statement in text::statements(&text) {
             if statement.is("newmtl") {
                 current = Some(self.materials.entry(statement.rest().to_owned()).or_default());
             } else if let Some(material) = &mut current {
-                let applied = material.apply(&statement, library, sources);
-                applied.map_err(|cause| Error::at_line(&library.path, statement.line, cause))?;
+                let applied = material.apply(&statement, library, job);
+                applied.map_err(|cause| Error::at_line(library.path(), statement.line, cause))?;
             }
         }
         Ok(())

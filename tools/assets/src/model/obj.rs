@@ -4,11 +4,10 @@
 //! coordinates those of the corner before it, so this reader is ours.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use super::geometry::{Corner, Face, Geometry, Smoothing, normalize};
 use super::text::{self, Statement};
-use crate::Error;
+use crate::{Job, Result};
 
 /// Cutting a concave face into triangles takes quadratic time at worst.
 const MAX_CORNERS: usize = 10_000;
@@ -24,21 +23,20 @@ struct Reader {
     smoothing: Smoothing,
 }
 
-pub(super) fn parse(path: &Path, text: &str, warnings: &mut Vec<String>) -> Result<Geometry, Error> {
+pub(super) fn parse(job: &Job, text: &str) -> Result<Geometry> {
     let mut reader = Reader::default();
     let mut first_undrawable = None;
     for statement in text::statements(text) {
-        reader.read(&statement).map_err(|cause| Error::at_line(path, statement.line, cause))?;
+        reader.read(&statement).map_err(|cause| job.error_at(statement.line, cause))?;
         if ["l", "p", "curv", "surf"].iter().any(|keyword| statement.is(keyword)) {
             first_undrawable.get_or_insert(statement.line);
         }
     }
     if reader.geometry.faces.is_empty() {
-        return Err(Error::new(path, "it has no faces; export the model as a polygon mesh in Wavefront OBJ format"));
+        return Err(job.error("it has no faces; export the model as a polygon mesh in Wavefront OBJ format"));
     }
     if let Some(line) = first_undrawable {
-        warnings
-            .push(format!("{}:{line}: points, lines and curves are left out; only faces are drawn", path.display()));
+        job.warn_of(&job.error_at(line, "points, lines and curves are left out; only faces are drawn"));
     }
     Ok(reader.geometry)
 }

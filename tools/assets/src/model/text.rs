@@ -2,19 +2,6 @@
 
 use std::borrow::Cow;
 
-/// Decodes UTF-8 or UTF-16 with or without a byte-order mark, or else Latin-1, and makes every line end in `\n`.
-pub(super) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned),
-    };
-    text.replace('\u{FEFF}', "").replace("\r\n", "\n").replace('\r', "\n")
-}
-
 pub(super) struct Statement<'a> {
     /// Counted from one.
     pub line: usize,

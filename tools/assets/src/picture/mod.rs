@@ -3,11 +3,13 @@
 mod decode;
 mod resample;
 
-use std::path::Path;
+use dc_catalog::classes::picture::TEXTURE;
+use dc_formats::texture::{EXTENSION, Image, MAX_SIDE, MIN_SIDE, PixelFormat, twiddled_index};
 
-use dc_formats::texture::{Image, MAX_SIDE, MIN_SIDE, PixelFormat, twiddled_index};
+use crate::kind::Kind;
+use crate::{Facts, Job, Memory, Result};
 
-use crate::Error;
+pub(crate) static KIND: Kind = Kind { class: &TEXTURE, options: &[], convert, inspect, exports: &[] };
 
 /// Red, green, blue and alpha, with the top row first.
 struct Picture {
@@ -16,15 +18,35 @@ struct Picture {
     pixels: Vec<[u8; 4]>,
 }
 
-pub(crate) fn convert(path: &Path, file: &[u8], warnings: &mut Vec<String>) -> Result<Vec<u8>, Error> {
-    let picture = decode::decode(file).map_err(|cause| Error::new(path, cause))?;
+fn convert(job: &Job) -> Result<()> {
+    let file = job.bytes()?;
+    if job.source().extension() == EXTENSION {
+        job.uses(Memory::Video, Image::parse(&file).map_err(|cause| job.error(cause))?.data().len());
+        return job.copy();
+    }
+    job.write(encode(job, &file)?);
+    Ok(())
+}
+
+fn inspect(job: &Job) -> Result<Facts> {
+    let (file, format) = (job.bytes()?, job.source().extension());
+    let [width, height] = if format == EXTENSION {
+        Image::parse(&file).map(|image| [image.width(), image.height()]).map_err(|cause| job.error(cause))?
+    } else {
+        decode::decode(&file).map(|picture| [picture.width, picture.height]).map_err(|cause| job.error(cause))?
+    };
+    Ok(Facts::new("image", &format).with("width", width).with("height", height))
+}
+
+/// Turns a picture file, the job's own or one embedded in it, into a texture file, and counts its video memory.
+pub(crate) fn encode(job: &Job, file: &[u8]) -> Result<Vec<u8>> {
+    let picture = decode::decode(file).map_err(|cause| job.error(cause))?;
     let source_size = [picture.width, picture.height];
     let [width, height] = source_size.map(nearest_legal_side);
     if source_size.iter().any(|&side| side > MAX_SIDE) {
         let [source_width, source_height] = source_size;
-        warnings.push(format!(
-            "{}: shrunk from {source_width}x{source_height} to {width}x{height}, since a texture's side is at most {MAX_SIDE}",
-            path.display()
+        job.warn(format!(
+            "shrunk from {source_width}x{source_height} to {width}x{height}, since a texture's side is at most {MAX_SIDE}"
         ));
     }
     // Resampling softens hard edges in the alpha channel, so judge it first.
@@ -34,7 +56,8 @@ pub(crate) fn convert(path: &Path, file: &[u8], warnings: &mut Vec<String>) -> R
         color_clear_edges(&mut picture);
     }
     let texels = twiddle(&picture, format);
-    let image = Image::new(format, width, height, &texels).map_err(|cause| Error::new(path, cause))?;
+    let image = Image::new(format, width, height, &texels).map_err(|cause| job.error(cause))?;
+    job.uses(Memory::Video, texels.len());
     Ok(image.with_source_size(source_size).to_bytes())
 }
 

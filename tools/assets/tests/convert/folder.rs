@@ -79,7 +79,8 @@ fn leaves_other_folders_alone() {
     project.assert_fails("did not make");
     assert_eq!(listing(&project, ""), ["thesis.txt"]);
     for output in [project.asset(""), project.asset("new/out"), project.asset("..")] {
-        let message = convert_folder(&project.asset(""), &output).unwrap_err().to_string();
+        let message =
+            convert_folder(&project.asset(""), &output, &Default::default(), &|_| {}).unwrap_err().to_string();
         assert!(message.contains("inside one another"), "{message}");
     }
     assert!(!project.asset("new").exists());

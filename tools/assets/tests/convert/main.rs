@@ -1,64 +1,17 @@
 //! The converter, driven as `cargo dc build` drives it, and read back as the console reads it.
 
+mod by_hand;
 mod corpus;
 mod folder;
 mod models;
 mod pictures;
+mod settings;
+pub mod support;
 
-use std::fs;
-use std::path::PathBuf;
-
-use dc_assets::{Error, Report, convert_folder};
-use dc_formats::Buffer;
 use dc_formats::mesh::{Mesh, Vertex, Vertices};
+use support::Project;
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-
-/// An assets folder and its output.
-struct Project(tempfile::TempDir);
-
-impl Project {
-    fn new() -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        fs::create_dir(project.asset("")).unwrap();
-        project
-    }
-
-    fn asset(&self, name: &str) -> PathBuf {
-        self.0.path().join("assets").join(name)
-    }
-
-    fn output(&self, name: &str) -> PathBuf {
-        self.0.path().join("out").join(name)
-    }
-
-    fn put(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
-        let path = self.asset(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
-        self
-    }
-
-    fn convert(&self) -> Result<Report, Error> {
-        convert_folder(&self.asset(""), &self.output(""))
-    }
-
-    fn read(&self, name: &str) -> Buffer {
-        Buffer::from(&fs::read(self.output(name)).unwrap()[..])
-    }
-
-    /// Converts, and returns one of the results.
-    fn result(&self, name: &str) -> Buffer {
-        self.convert().unwrap();
-        self.read(name)
-    }
-
-    #[track_caller]
-    fn assert_fails(&self, expected: &str) {
-        let message = self.convert().unwrap_err().to_string();
-        assert!(message.contains(expected), "{message}");
-    }
-}
 
 fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
     let mut file = Vec::new();

@@ -146,7 +146,7 @@ fn mangled_files_give_a_mesh_or_an_error() {
     for _ in 0..1500 {
         match project.put("a.obj", mangle(obj)).put("a.mtl", mangle(mtl)).convert() {
             Ok(_) => accepted += usize::from(Mesh::parse(&project.read("a.dcmesh")).unwrap().triangle_count() > 0),
-            Err(error) => assert_eq!(error.path().file_stem().unwrap(), "a"),
+            Err(error) => assert_eq!(error.0[0].path().file_stem().unwrap(), "a"),
         }
     }
     assert!((100..1400).contains(&accepted), "{accepted} files were accepted");

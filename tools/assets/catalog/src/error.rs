@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+/// The result of anything that reads assets.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// Why a conversion failed. It displays as `FILE: cause` or `FILE:LINE: cause`, followed by the likely cure.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     path: PathBuf,
     line: Option<usize>,
@@ -12,16 +15,18 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(path: &Path, message: impl fmt::Display) -> Self {
+    /// A fault in a file as a whole.
+    pub fn new(path: &Path, message: impl fmt::Display) -> Self {
         Self { path: path.to_owned(), line: None, message: message.to_string() }
     }
 
-    pub(crate) fn at_line(path: &Path, line: usize, message: impl fmt::Display) -> Self {
+    /// A fault at a line, counted from one.
+    pub fn at_line(path: &Path, line: usize, message: impl fmt::Display) -> Self {
         Self { line: Some(line), ..Self::new(path, message) }
     }
 
     /// For `map_err`: `action` completes "cannot".
-    pub(crate) fn io(path: &Path, action: &'static str) -> impl Fn(io::Error) -> Self {
+    pub fn io(path: &Path, action: &'static str) -> impl Fn(io::Error) -> Self {
         move |cause| Self::new(path, format_args!("cannot {action}: {cause}"))
     }
 

@@ -1,0 +1,81 @@
+//! The typed names that `dc_engine::assets!` gives a game.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+/// The path of a converted file, with what the file holds as its type.
+pub struct Asset<Kind> {
+    path: &'static str,
+    kind: PhantomData<fn() -> Kind>,
+}
+
+impl<Kind> Asset<Kind> {
+    /// Names a file by its path from the root of the assets. Nothing checks that it exists, so prefer the constants.
+    pub const fn new(path: &'static str) -> Self {
+        Self { path, kind: PhantomData }
+    }
+
+    /// The path by which the console opens it.
+    pub const fn path(self) -> &'static str {
+        self.path
+    }
+}
+
+// Deriving these would demand the same of `Kind`.
+impl<Kind> Copy for Asset<Kind> {}
+
+impl<Kind> Clone for Asset<Kind> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Kind> Eq for Asset<Kind> {}
+
+impl<Kind> PartialEq for Asset<Kind> {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
+impl<Kind> AsRef<str> for Asset<Kind> {
+    fn as_ref(&self) -> &str {
+        self.path
+    }
+}
+
+impl<Kind> fmt::Debug for Asset<Kind> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+impl<Kind> fmt::Display for Asset<Kind> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.path)
+    }
+}
+
+/// A file that was copied as it is.
+pub enum Data {}
+
+/// A font.
+pub enum Font {}
+
+/// A model.
+pub enum Model {}
+
+/// A pack of other files.
+pub enum Pack {}
+
+/// A scene.
+pub enum Scene {}
+
+/// A sound.
+pub enum Sound {}
+
+/// An atlas of sprites.
+pub enum Sprites {}
+
+/// A texture.
+pub enum Texture {}

@@ -1,0 +1,74 @@
+//! Writing files whole or not at all, and telling whether one has changed.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::{Error, Result};
+
+/// File systems round times by as much as this, so a file written twice within it can keep its time.
+const CLOCK_GRAIN_NANOS: u64 = 2_000_000_000;
+
+/// Makes `path` either complete or untouched. The new contents wait in `scratch`, which is on the same file system.
+pub(crate) fn replace_via<T>(scratch: &Path, path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let unwritable = Error::io(path, "write it");
+    let temporary = scratch.join(format!(".{}-{}.partial", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed)));
+    fs::create_dir_all(folder_of(path)).map_err(&unwritable)?;
+    let filled = File::create(&temporary).map_err(&unwritable).and_then(|mut file| fill(&mut file));
+    let result = filled.and_then(|value| fs::rename(&temporary, path).map(|()| value).map_err(&unwritable));
+    if result.is_err() {
+        _ = fs::remove_file(&temporary);
+    }
+    result
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Like `canonicalize`, for a path whose last parts may not exist yet.
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Err(_), Some(parent), Some(name)) => Ok(real_path(parent)?.join(name)),
+        (result, ..) => result,
+    }
+}
+
+/// A file's size and time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub len: u64,
+    modified: u64,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let metadata = fs::metadata(path)?;
+        Ok(Self { len: metadata.len(), modified: nanos(metadata.modified()?) })
+    }
+
+    /// The stamp, if a later change to the file is sure to give another.
+    pub fn settled(self) -> Option<Self> {
+        (self.modified.saturating_add(CLOCK_GRAIN_NANOS) < nanos(SystemTime::now())).then_some(self)
+    }
+}
+
+fn nanos(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
+
+pub(crate) fn hash_file(path: &Path) -> io::Result<u64> {
+    let (mut file, mut hasher, mut chunk) = (File::open(path)?, Xxh3::new(), Vec::new());
+    while (&mut file).take(1 << 20).read_to_end(&mut chunk)? > 0 {
+        hasher.update(&chunk);
+        chunk.clear();
+    }
+    Ok(hasher.digest())
+}
