@@ -8,6 +8,7 @@
 
 #![no_std]
 
+extern crate alloc;
 #[cfg(not(target_vendor = "sega"))]
 extern crate std;
 
@@ -17,6 +18,8 @@ pub mod bus;
 pub mod cache;
 pub mod console;
 mod dcload;
+pub mod dma;
+pub mod flash;
 pub mod g2;
 pub mod interrupt;
 pub mod math;

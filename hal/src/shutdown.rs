@@ -18,14 +18,28 @@ pub enum Device {
     Sound,
 }
 
+/// A part of this crate that keeps state. Registering keeps its code out of programs that never use it.
+#[derive(Clone, Copy)]
+pub(crate) enum Service {
+    Listeners,
+    BusEvents,
+}
+
+const DEVICES: usize = Device::Sound as usize + 1;
+const SLOTS: usize = DEVICES + Service::BusEvents as usize + 1;
+
 type Hook = Cell<Option<fn()>>;
 
-static HOOKS: Mutex<[Hook; 4]> = Mutex::new([const { Cell::new(None) }; 4]);
+static HOOKS: Mutex<[Hook; SLOTS]> = Mutex::new([const { Cell::new(None) }; SLOTS]);
 
 /// Has `stop` called when the program exits, panics or faults. It runs with interrupts masked, and replaces the device's
 /// earlier function.
 pub fn register(device: Device, stop: fn()) {
     interrupt::free(|cs| HOOKS.borrow(cs)[device as usize].set(Some(stop)));
+}
+
+pub(crate) fn register_service(service: Service, stop: fn()) {
+    interrupt::free(|cs| HOOKS.borrow(cs)[DEVICES + service as usize].set(Some(stop)));
 }
 
 pub(crate) fn stop_devices() {

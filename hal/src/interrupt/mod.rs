@@ -2,10 +2,12 @@
 //!
 //! Interrupts are on when `main` starts. A handler is an ordinary function. It runs masked on a 16 KiB stack of its own,
 //! with every register of the interrupted code saved, both floating-point banks included. Share data with it through
-//! atomics or a [`Mutex`].
+//! atomics or [`Shared`].
 
+pub(crate) mod callbacks;
 #[cfg_attr(not(target_vendor = "sega"), path = "host.rs")]
 mod mask;
+mod shared;
 
 use core::cell::Cell;
 
@@ -15,6 +17,7 @@ use volatile_register::{RO, RW};
 pub use self::mask::are_masked;
 #[doc(hidden)]
 pub use self::mask::{mask_all, unmask_all};
+pub use self::shared::Shared;
 use crate::mmio;
 use crate::time::{self, Duration, Instant, TimedOut};
 

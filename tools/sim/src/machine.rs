@@ -26,6 +26,8 @@ pub struct Options {
     pub allowed: Vec<Rule>,
     /// The video cable.
     pub cable: Cable,
+    /// The region and the settings in flash memory.
+    pub locale: crate::Locale,
     /// Presses, plugs and unplugs.
     pub input: InputScript,
     /// The file of the VMU in slot A1. Without one the card is blank, and lost at the end.
@@ -45,6 +47,7 @@ impl Default for Options {
         Options {
             allowed: Vec::new(),
             cable: Cable::default(),
+            locale: crate::Locale::default(),
             input: InputScript::default(),
             vmu: None,
             symbols: None,
@@ -104,7 +107,7 @@ impl Machine {
     /// A machine with nothing but garbage in it.
     pub(crate) fn new(options: Options, disc: Option<dc_disc::Image>, symbols: Symbols) -> Result<Machine, Error> {
         let Options { allowed, cable, input, vmu, profile, seed, skip_waits, .. } = options;
-        let devices = Devices::new(Setup { cable, disc, input, vmu }).map_err(Error)?;
+        let devices = Devices::new(Setup { cable, locale: options.locale, disc, input, vmu }).map_err(Error)?;
         Ok(Machine {
             cpu: Registers::garbage(seed),
             decoder: Decoder::new(),

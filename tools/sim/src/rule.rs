@@ -117,6 +117,9 @@ rules! {
     /// A DMA address or length is misaligned, protected or inconsistent.
     DmaSetup "dma-setup"
     "Give DMA a physical, 32-byte-aligned address and length, inside the range that its protection register allows."
+    /// The flash memory was read while the drive's DMA had their bus.
+    FlashAccess "flash-access"
+    "Wait for 0xA05F7418 to read 0 before reading flash memory."
     /// The drive was accessed while locked.
     DriveLocked "drive-locked"
     "Unless 0xA05F74EC reads 3, write 0x1FFFFF to 0xA05F74E4, then read all of the boot ROM as 32-bit words."

@@ -12,6 +12,9 @@ impl Options {
                 }
             }
             "cable" => self.cable = value.parse().map_err(Error)?,
+            "region" => self.locale.region = value.parse().map_err(Error)?,
+            "broadcast" => self.locale.broadcast = Some(value.parse().map_err(Error)?),
+            "language" => self.locale.language = Some(value.parse().map_err(Error)?),
             "seed" => {
                 self.seed = value.parse().map_err(|_| Error(format!("the seed {value:?} is not a whole number")))?
             }

@@ -6,6 +6,7 @@
 
 mod bus;
 mod clock;
+mod flash;
 mod g2;
 mod gdrom;
 mod input;
@@ -23,11 +24,13 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 pub(crate) use bus::{Burst, Host, Report, Width};
+pub use flash::{Broadcast, Language, Locale, Region};
 pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad, PortAction};
 pub use pvr::{Cable, Picture};
 
 use crate::Rule;
 use bus::Signals;
+use flash::Flash;
 use g2::G2;
 use gdrom::Gdrom;
 use maple::Maple;
@@ -38,6 +41,7 @@ use system::System;
 #[derive(Default)]
 pub(crate) struct Setup {
     pub cable: Cable,
+    pub locale: Locale,
     pub disc: Option<dc_disc::Image>,
     pub input: InputScript,
     /// The file of the VMU in slot A1. Without one the card is blank, and lost at the end.
@@ -48,6 +52,7 @@ pub(crate) struct Setup {
 #[derive(Clone, Copy, PartialEq)]
 enum Area {
     BootRom,
+    Flash,
     System,
     Interrupts,
     Maple,
@@ -67,6 +72,7 @@ impl Area {
         match address {
             0x1000_0000..0x1400_0000 => Area::TaInput,
             0x0000_0000..0x0020_0000 => Area::BootRom,
+            0x0020_0000..0x0022_0000 => Area::Flash,
             0x005F_6800..0x005F_6900 | 0x005F_7C00..0x005F_7D00 => Area::System,
             0x005F_6900..0x005F_6A00 => Area::Interrupts,
             0x005F_6C00..0x005F_6D00 => Area::Maple,
@@ -91,6 +97,7 @@ impl Area {
 pub(crate) struct Devices {
     signals: Signals,
     system: System,
+    flash: Flash,
     g2: G2,
     gdrom: Gdrom,
     maple: Maple,
@@ -106,6 +113,7 @@ impl Devices {
         let mut devices = Devices {
             signals: Signals::new(),
             system: System::new(),
+            flash: Flash::new(setup.locale),
             g2: G2::new(setup.cable),
             gdrom: Gdrom::new(setup.disc),
             maple: Maple::new(&setup.input, setup.vmu)?,
@@ -140,6 +148,7 @@ impl Devices {
         let whole = address & !3;
         let long = match area {
             Area::BootRom => self.gdrom.read_boot_rom(whole, width),
+            Area::Flash => self.flash.read(whole, self.gdrom.read(flash::DRIVE_DMA, signals), signals),
             Area::System if whole == g2::FIFO_STATUS => self.g2.read_fifo_status(now),
             Area::System => self.system.read(whole, signals),
             Area::Interrupts => signals.read_interrupt_register(whole),
@@ -183,7 +192,7 @@ impl Devices {
                     "{width} were written to {address:#010x}, which takes 32 bytes at a time, from a store queue or DMA"
                 ),
             ),
-            Area::BootRom | Area::Nothing => signals.unmodelled_write(address, value),
+            Area::BootRom | Area::Flash | Area::Nothing => signals.unmodelled_write(address, value),
         }
         self.schedule();
     }

@@ -1,21 +1,25 @@
-//! Events of the devices on the system bus. Each can be polled, or given a handler.
+//! Events of the devices on the system bus. The device's driver polls or handles each, and anyone can listen.
 //!
 //! ```no_run
 //! use core::sync::atomic::{AtomicU32, Ordering};
 //! use dc_hal::bus::Event;
 //!
 //! static FRAMES: AtomicU32 = AtomicU32::new(0);
-//! Event::VblankIn.set_handler(|_| {
+//! let _counting = Event::VblankIn.listen(|| {
 //!     FRAMES.fetch_add(1, Ordering::Relaxed);
 //! });
 //! ```
 
+mod listener;
+
 use core::cell::Cell;
+use core::sync::atomic::{AtomicU32, Ordering};
 
 use volatile_register::RW;
 
+pub use self::listener::Listener;
 use crate::interrupt::{self, Mutex};
-use crate::mmio;
+use crate::{mmio, shutdown};
 
 /// Events come in three groups, with a word for each: normal, external and error.
 const GROUPS: usize = 3;
@@ -114,9 +118,18 @@ pub enum Event {
     GdromOverrun = ERROR + 13,
 }
 
-type Handler = Cell<Option<(Event, fn(Event))>>;
+/// Who is told of an event.
+#[derive(Clone, Copy)]
+struct Audience {
+    event: Event,
+    driver: Option<fn(Event)>,
+    listeners: Option<fn(Event)>,
+}
 
-static HANDLERS: Mutex<[Handler; 32 * GROUPS]> = Mutex::new([const { Cell::new(None) }; 32 * GROUPS]);
+static AUDIENCES: Mutex<[Cell<Option<Audience>>; 32 * GROUPS]> = Mutex::new([const { Cell::new(None) }; 32 * GROUPS]);
+
+/// Events that were cleared in the hardware for the sake of listeners, and that a polling driver has yet to clear.
+static KEPT: [AtomicU32; GROUPS] = [const { AtomicU32::new(0) }; GROUPS];
 
 impl Event {
     fn group(self) -> usize {
@@ -127,39 +140,77 @@ impl Event {
         1 << (self as u32 % 32)
     }
 
+    fn is_external(self) -> bool {
+        (EXTERNAL..ERROR).contains(&(self as u8))
+    }
+
     /// Whether this has happened since it was last cleared.
     #[inline]
     pub fn is_pending(self) -> bool {
-        registers().pending.groups[self.group()].read() & self.bit() != 0
+        // In this order, an interrupt between the two reads cannot hide the event.
+        let in_hardware = registers().pending.groups[self.group()].read();
+        core::sync::atomic::compiler_fence(Ordering::SeqCst);
+        (in_hardware | KEPT[self.group()].load(Ordering::Relaxed)) & self.bit() != 0
     }
 
-    /// Forgets that this has happened.
-    #[inline]
+    /// Forgets that this has happened. This is for the device's driver.
     pub fn clear(self) {
-        if !(EXTERNAL..ERROR).contains(&(self as u8)) {
+        self.acknowledge();
+        KEPT[self.group()].fetch_and(!self.bit(), Ordering::Relaxed);
+    }
+
+    /// Clears the event in the hardware, and tells whether there was anything to clear.
+    fn acknowledge(self) -> bool {
+        let pending = &registers().pending.groups[self.group()];
+        let is_clearable = !self.is_external() && pending.read() & self.bit() != 0;
+        if is_clearable {
             // SAFETY: the write clears this bit alone.
-            unsafe { registers().pending.groups[self.group()].write(self.bit()) };
+            unsafe { pending.write(self.bit()) };
         }
+        is_clearable
     }
 
     /// Has `handler` called, as an [interrupt] handler, whenever this is pending. The event is cleared before the call.
     ///
-    /// An event has one handler: taking one that a driver uses starves that driver.
+    /// This is for the device's driver, and replaces its earlier handler. Everyone else should [`listen`](Self::listen).
     pub fn set_handler(self, handler: fn(Event)) {
-        interrupt::install(LEVEL_6_CODE, dispatch);
-        interrupt::free(|cs| {
-            HANDLERS.borrow(cs)[self as usize].set(Some((self, handler)));
-            // SAFETY: the event now has a handler.
-            unsafe { registers().level_6.groups[self.group()].modify(|enabled| enabled | self.bit()) };
+        self.change_audience(&|audience| audience.driver = Some(handler));
+    }
+
+    /// Stops calling the driver's handler. The event can still be polled.
+    pub fn remove_handler(self) {
+        self.change_audience(&|audience| audience.driver = None);
+    }
+
+    fn set_listened(self, listeners: Option<fn(Event)>) {
+        self.change_audience(&|audience| {
+            // Listeners hear of what happens from now on.
+            if audience.driver.or(audience.listeners).is_none() && self.acknowledge() {
+                self.keep();
+            }
+            audience.listeners = listeners;
         });
     }
 
-    /// Stops calling the handler. The event can still be polled.
-    pub fn remove_handler(self) {
+    fn keep(self) {
+        KEPT[self.group()].fetch_or(self.bit(), Ordering::Relaxed);
+    }
+
+    fn audience(self, cs: interrupt::CriticalSection<'_>) -> &Cell<Option<Audience>> {
+        &AUDIENCES.borrow(cs)[self as usize]
+    }
+
+    fn change_audience(self, change: &dyn Fn(&mut Audience)) {
+        interrupt::install(LEVEL_6_CODE, dispatch);
+        shutdown::register_service(shutdown::Service::BusEvents, forget_audiences);
         interrupt::free(|cs| {
-            HANDLERS.borrow(cs)[self as usize].set(None);
-            // SAFETY: this only silences the event.
-            unsafe { registers().level_6.groups[self.group()].modify(|enabled| enabled & !self.bit()) };
+            let mut audience =
+                self.audience(cs).get().unwrap_or(Audience { event: self, driver: None, listeners: None });
+            change(&mut audience);
+            self.audience(cs).set(Some(audience));
+            let wanted = if audience.driver.or(audience.listeners).is_some() { self.bit() } else { 0 };
+            // SAFETY: the event interrupts only if `dispatch` knows whom to tell.
+            unsafe { registers().level_6.groups[self.group()].modify(|enabled| enabled & !self.bit() | wanted) };
         });
     }
 }
@@ -171,12 +222,26 @@ fn dispatch() {
         while due != 0 {
             let index = 32 * group + due.trailing_zeros() as usize;
             due &= due - 1;
-            if let Some((event, handler)) = interrupt::free(|cs| HANDLERS.borrow(cs)[index].get()) {
-                event.clear();
-                handler(event);
+            if let Some(Audience { event, driver, listeners }) = interrupt::free(|cs| AUDIENCES.borrow(cs)[index].get())
+                // An earlier handler may have cleared this one.
+                && (event.acknowledge() || event.is_external())
+            {
+                match driver {
+                    Some(handler) => {
+                        KEPT[group].fetch_and(!event.bit(), Ordering::Relaxed);
+                        handler(event);
+                    }
+                    None => event.keep(),
+                }
+                listeners.inspect(|call| call(event));
             }
         }
     }
+}
+
+fn forget_audiences() {
+    interrupt::free(|cs| AUDIENCES.borrow(cs).iter().for_each(|audience| audience.set(None)));
+    KEPT.iter().for_each(|kept| kept.store(0, Ordering::Relaxed));
 }
 
 /// Silences and forgets every event.
