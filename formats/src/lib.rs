@@ -24,6 +24,7 @@ mod buffer;
 mod error;
 pub mod mesh;
 mod signature;
+pub mod sound;
 pub mod texture;
 
 pub use buffer::Buffer;
