@@ -3,7 +3,7 @@
 
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use volatile_register::{RO, RW};
+use volatile_register::{RO, RW, WO};
 
 use crate::time::{self, Duration, TimedOut};
 use crate::{interrupt, mmio};
@@ -75,11 +75,66 @@ impl Bus {
         Ok(())
     }
 
-    fn drain(&mut self) -> Result<(), TimedOut> {
+    /// Waits until earlier writes have arrived.
+    pub fn drain(&mut self) -> Result<(), TimedOut> {
         // SAFETY: this is a 32-bit status register.
         let status = unsafe { mmio::block::<RO<u32>>(FIFO_STATUS) };
         time::wait_until(DRAIN_LIMIT, || status.read() & FIFOS_BUSY == 0)?;
         self.room = FIFO_WORDS;
         Ok(())
     }
+}
+
+/// The DMA channel between main RAM and sound memory.
+#[repr(C)]
+struct SoundDma {
+    sound_address: RW<u32>,
+    main_address: RW<u32>,
+    length: RW<u32>,
+    direction: RW<u32>,
+    trigger: RW<u32>,
+    enable: RW<u32>,
+    start: RW<u32>,
+}
+
+const DMA_PROTECTION: usize = 0xA05F_78BC;
+const PERMIT_ALL_MEMORY: u32 = 0x4659_007F;
+const BY_CPU_HEEDING_SUSPEND: u32 = 4;
+const DISABLE_WHEN_DONE: u32 = 1 << 31;
+
+fn sound_dma() -> &'static SoundDma {
+    // SAFETY: the struct mirrors the channel's registers.
+    unsafe { mmio::block(0xA05F_7800) }
+}
+
+/// Starts copying `len` bytes from main RAM to sound memory. [`access`] may be used meanwhile.
+///
+/// # Safety
+///
+/// The caller must own the sound token, and no transfer may be running. Both addresses are physical; they and `len` are
+/// multiples of 32. The source must be written back from the cache, and stay as it is until the transfer ends.
+pub unsafe fn start_sound_dma(from: u32, to: u32, len: u32) {
+    let dma = sound_dma();
+    // SAFETY: the caller vouches for the channel and the addresses.
+    unsafe {
+        mmio::block::<WO<u32>>(DMA_PROTECTION).write(PERMIT_ALL_MEMORY);
+        dma.sound_address.write(to);
+        dma.main_address.write(from);
+        dma.length.write(len | DISABLE_WHEN_DONE);
+        dma.direction.write(0);
+        dma.trigger.write(BY_CPU_HEEDING_SUSPEND);
+        dma.enable.write(1);
+        dma.start.write(1);
+    }
+}
+
+/// Whether a transfer to sound memory has yet to end.
+pub fn is_sound_dma_running() -> bool {
+    sound_dma().start.read() & 1 != 0
+}
+
+/// Abandons the transfer to sound memory, if there is one. It ends within a burst of 32 bytes.
+pub fn stop_sound_dma() {
+    // SAFETY: a transfer that ends early leaves only sound memory incomplete.
+    unsafe { sound_dma().enable.write(0) };
 }

@@ -16,6 +16,7 @@ pub mod arena;
 pub mod av;
 pub mod bus;
 pub mod cache;
+pub mod cd_audio;
 pub mod console;
 mod dcload;
 pub mod dma;
