@@ -64,6 +64,8 @@ pub struct Setup {
     pub settings: MachineSettings,
     /// Where the simulator writes a profile: see [`profile_files`].
     pub profile: Option<PathBuf>,
+    /// The WAV file that the simulator writes its sound to.
+    pub wav: Option<PathBuf>,
 }
 
 impl Setup {
@@ -79,6 +81,7 @@ impl Setup {
             seed: None,
             settings: MachineSettings::default(),
             profile: None,
+            wav: None,
         }
     }
 }

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod gamepad;
 mod keyboard;
+mod sound;
 pub(crate) mod window;
 
 use crate::console::{Event, Machine};
@@ -26,6 +27,7 @@ pub(crate) struct Simulator {
     events: VecDeque<Event>,
     profile: Option<PathBuf>,
     player: Option<Player>,
+    sound: sound::Outputs,
 }
 
 /// Someone at a window, for whom the simulator keeps to the console's own speed.
@@ -51,10 +53,12 @@ impl Simulator {
         if let Image::Disc { symbols, .. } = image {
             options.symbols = symbols.clone();
         }
-        let machine = dc_sim::Machine::boot(image.path(), options)?;
+        let mut machine = dc_sim::Machine::boot(image.path(), options)?;
+        let mut sound = sound::Outputs::open(setup.wav.as_deref(), window.is_some())?;
+        sound.listen(&mut machine)?;
         let now = Instant::now();
         let player = window.map(|window| Player { window, pad: Pad::default(), due: now, cycles: 0, drawn: now });
-        Ok(Self { machine, events: VecDeque::new(), profile: setup.profile.clone(), player })
+        Ok(Self { machine, events: VecDeque::new(), profile: setup.profile.clone(), player, sound })
     }
 
     fn run(&mut self) {
@@ -100,6 +104,7 @@ impl Machine for Simulator {
     fn advance(&mut self) -> Result<Event> {
         if self.events.is_empty() {
             self.run();
+            self.sound.listen(&mut self.machine)?;
         }
         Ok(self.events.pop_front().unwrap_or(Event::Waiting))
     }
@@ -118,6 +123,7 @@ impl Machine for Simulator {
             write_atomically(&report, profile.report().as_bytes())?;
             write_atomically(&graph, profile.flame_graph().as_bytes())?;
         }
+        self.sound.finish()?;
         // The devices make their last checks after the program has sent its exit code.
         Ok(self.events.into_iter().find_map(|event| match event {
             Event::Stopped(report) => Some(report),

@@ -313,6 +313,14 @@ impl Machine {
         self.devices.picture()
     }
 
+    /// The sound since the last call, left and right, at [`SOUND_RATE`](crate::SOUND_RATE). None is kept before the first.
+    pub fn take_sound(&mut self) -> Vec<[i16; 2]> {
+        self.with_devices(|devices, now, host| {
+            devices.advance(now, host);
+            devices.take_sound()
+        })
+    }
+
     /// Sets the controls of the controller in `port`, 0 to 3.
     pub fn set_pad(&mut self, port: usize, pad: Pad) {
         self.devices.set_pad(port, pad);

@@ -171,6 +171,12 @@ rules! {
     /// The G2 bus was used without regard to its FIFO or its DMA.
     G2Access "g2-access"
     "Suspend G2 DMA, and wait for bits 0, 4 and 5 of 0xA05F688C to clear before a read and after every eight writes."
+    /// A sound is too long for a channel, misaligned, or outside sound RAM.
+    SoundSample "sound-sample"
+    "Keep a sound to 65,534 samples, start 16-bit ones at an even address, and loop ADPCM streams on multiples of four."
+    /// A sound channel was used before it was ready.
+    SoundSetup "sound-setup"
+    "Write a channel's registers and its samples before its key, and pause between selecting a channel and reading its monitor."
     /// The register that holds both video and sound bits was written without being read.
     BlindAvWrite "blind-av-write"
     "Read 0xA0702C00, change only your own bits, and write it back."

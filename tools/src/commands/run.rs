@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Save the picture on the screen when the run ends (Flycast then runs headless)
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
+    /// Write the sound of the whole run to this file (simulator)
+    #[arg(long, value_name = "FILE")]
+    wav: Option<PathBuf>,
     /// Keep the first controller's memory card in this file, which is created if need be
     #[arg(long, value_name = "FILE")]
     vmu: Option<PathBuf>,
@@ -161,8 +164,11 @@ impl Arguments {
     fn default_place(&self, is_headless: bool) -> Result<Place> {
         let lacks_screen = (is_headless || self.screenshot.is_some()) && dc_run::find_xvfb().is_err();
         let lacks_setting = self.machine.machine.as_ref().is_some_and(|all| all.check(Platform::Flycast).is_err());
-        let needs_simulator =
-            self.profile_out.is_some() || self.machine.needs_simulator() || lacks_screen || lacks_setting;
+        let needs_simulator = self.profile_out.is_some()
+            || self.wav.is_some()
+            || self.machine.needs_simulator()
+            || lacks_screen
+            || lacks_setting;
         Ok(if needs_simulator || dc_run::find_flycast()?.is_none() { Place::Sim } else { Place::Flycast })
     }
 
@@ -171,10 +177,12 @@ impl Arguments {
         let mut setup = self.machine.setup(self.on.map_or_else(|| self.default_place(is_headless), Ok)?)?;
         let is_flycast = setup.platform == Platform::Flycast;
         ensure!(!is_flycast || self.profile_out.is_none(), "only the simulator has a profiler; use `--on sim`");
+        ensure!(!is_flycast || self.wav.is_none(), "only the simulator can record its sound; use `--on sim`");
+        setup.wav = self.wav.clone();
         setup.headless = is_headless || (is_flycast && self.screenshot.is_some());
         setup.vmu = self.vmu.clone();
         setup.profile = self.profile_out.clone();
-        for path in [&self.screenshot, &self.vmu, &self.profile_out].into_iter().flatten() {
+        for path in [&self.screenshot, &self.vmu, &self.profile_out, &self.wav].into_iter().flatten() {
             check_writable(path)?;
         }
         Ok(setup)

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::aica::CdAudio;
 use super::interrupts::Interrupts;
 use crate::{Rule, Violation};
 
@@ -69,11 +70,12 @@ pub(super) struct Signals {
     pub now: u64,
     pub interrupts: Interrupts,
     pub reports: Vec<Report>,
+    pub cd_audio: CdAudio,
 }
 
 impl Signals {
     pub fn new() -> Signals {
-        Signals { now: 0, interrupts: Interrupts::new(), reports: Vec::new() }
+        Signals { now: 0, interrupts: Interrupts::new(), reports: Vec::new(), cd_audio: CdAudio::default() }
     }
 
     #[cold]

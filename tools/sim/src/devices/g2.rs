@@ -1,7 +1,9 @@
-//! The G2 bus: its write FIFO, its DMA, and what lies behind it (sound RAM, the clock, the video and sound register).
+//! The G2 bus: its write FIFO, its DMA, and what lies behind it (the sound chip, the clock, the video and sound register).
 
+use super::aica::{self, Aica};
 use super::bus::{Host, Protection, Signals, bit, bits, to_bytes};
 use super::clock::{CYCLES_PER_SECOND, NEVER};
+use super::input::SoundAction;
 use super::interrupts::{Event, Fault};
 use super::pvr::Cable;
 use super::registers::{Registers, registers};
@@ -54,7 +56,8 @@ pub(super) struct G2 {
     unconfirmed: u32,
     drained_at: u64,
     next_step: u64,
-    sound_ram: Vec<u32>,
+    is_stalled: bool,
+    pub aica: Aica,
     av_control: u32,
     av_control_was_read: bool,
     clock_at_start: u32,
@@ -70,7 +73,8 @@ impl G2 {
             unconfirmed: 0,
             drained_at: 0,
             next_step: NEVER,
-            sound_ram: vec![0xA55A_C33C; SOUND_RAM.len() / 4],
+            is_stalled: false,
+            aica: Aica::new(),
             av_control: cable.sense() << 8 | 1,
             av_control_was_read: false,
             clock_at_start: CLOCK_AT_START,
@@ -83,8 +87,12 @@ impl G2 {
         bits(self.av_control, 9, 8)
     }
 
+    pub fn apply(&mut self, action: SoundAction) {
+        self.is_stalled = action == SoundAction::Stall;
+    }
+
     pub fn read_fifo_status(&mut self, now: u64) -> u32 {
-        if now < self.drained_at {
+        if now < self.drained_at || self.is_stalled {
             return FIFO_BUSY;
         }
         self.unconfirmed = 0;
@@ -95,6 +103,7 @@ impl G2 {
         match address {
             FIFO_STATUS if now < self.drained_at => self.drained_at,
             CLOCK_HIGH | CLOCK_LOW => (now + 1).next_multiple_of(CYCLES_PER_SECOND),
+            _ if aica::REGISTERS.contains(&address) => self.aica.stable_until(now),
             _ => NEVER,
         }
     }
@@ -121,7 +130,8 @@ impl G2 {
             }
             CLOCK_HIGH => self.clock(signals.now) >> 16,
             CLOCK_LOW => self.clock(signals.now) & 0xFFFF,
-            _ if SOUND_RAM.contains(&address) => *self.sound_word(address),
+            _ if SOUND_RAM.contains(&address) => self.aica.read_memory(address - SOUND_RAM.start),
+            _ if aica::REGISTERS.contains(&address) => self.aica.read(address, signals),
             _ => signals.unmodelled_read(address),
         }
     }
@@ -139,9 +149,10 @@ impl G2 {
             CLOCK_UNLOCK => self.clock_unlocked = bit(value, 0),
             CLOCK_HIGH | CLOCK_LOW => self.set_clock(address, value & 0xFFFF, signals.now),
             _ if SOUND_RAM.contains(&address) => {
-                let word = self.sound_word(address);
-                *word = *word & !lanes | value;
+                let offset = address - SOUND_RAM.start;
+                self.aica.write_memory(offset, self.aica.read_memory(offset) & !lanes | value, signals);
             }
+            _ if aica::REGISTERS.contains(&address) => self.aica.write(address, value, signals),
             _ => signals.unmodelled_write(address, value),
         }
     }
@@ -150,9 +161,7 @@ impl G2 {
         if !std::mem::take(&mut self.av_control_was_read) {
             signals.broken(Rule::BlindAvWrite, format!("{value:#x} was written without a read first"));
         }
-        if !bit(value, 0) {
-            signals.unmodelled("running the sound processor (bit 0 of 0x00702c00 clear)");
-        }
+        self.aica.set_arm_running(!bit(value, 0), signals);
         self.av_control = value & 0x301;
     }
 
@@ -164,10 +173,6 @@ impl G2 {
             self.clock_at_start = self.clock_at_start.wrapping_add(new.wrapping_sub(old));
             self.clock_unlocked = address == CLOCK_LOW;
         }
-    }
-
-    fn sound_word(&mut self, address: u32) -> &mut u32 {
-        &mut self.sound_ram[(address - SOUND_RAM.start) as usize / 4]
     }
 
     pub fn read_control(&self, address: u32, signals: &mut Signals) -> u32 {
@@ -219,23 +224,32 @@ impl G2 {
         false
     }
 
-    pub fn next_event(&self) -> u64 {
-        self.next_step
+    pub fn next_event(&self, signals: &Signals) -> u64 {
+        self.next_step.min(self.aica.next_event(signals))
     }
 
     pub fn advance(&mut self, signals: &mut Signals, host: &mut dyn Host) {
+        if signals.now >= self.aica.next_event(signals) {
+            self.aica.catch_up(signals);
+        }
         if signals.now < self.next_step {
             return;
         }
-        let line = &mut self.sound_ram[(self.registers[ADSTAGD] - SOUND_RAM.start) as usize / 4..][..8];
-        match self.registers[ADDIR] {
-            0 => line.copy_from_slice(&host.dma_read(self.registers[ADSTARD]).words),
-            _ => host.dma_write(self.registers[ADSTARD], &to_bytes(line)),
+        self.next_step = signals.now + 8 * CYCLES_PER_WORD;
+        if self.is_stalled {
+            return;
+        }
+        let line: [u32; 8] = std::array::from_fn(|word| self.registers[ADSTAGD] - SOUND_RAM.start + 4 * word as u32);
+        if self.registers[ADDIR] == 0 {
+            for (offset, word) in line.into_iter().zip(host.dma_read(self.registers[ADSTARD]).words) {
+                self.aica.write_memory(offset, word, signals);
+            }
+        } else {
+            host.dma_write(self.registers[ADSTARD], &to_bytes(&line.map(|offset| self.aica.read_memory(offset))));
         }
         self.registers[ADSTAGD] += 32;
         self.registers[ADSTARD] += 32;
         self.registers[ADLEND] -= 32;
-        self.next_step = signals.now + 8 * CYCLES_PER_WORD;
         if self.registers[ADLEND] == 0 {
             self.next_step = NEVER;
             self.registers[ADST] = 0;

@@ -4,6 +4,7 @@
 //! every access by physical address. After a broken rule a device carries on as the hardware would, so that any rule
 //! can be switched off.
 
+mod aica;
 mod bus;
 mod clock;
 mod flash;
@@ -23,8 +24,10 @@ mod tests;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+pub use aica::SOUND_RATE;
 pub(crate) use bus::{Burst, Host, Report, Width};
 pub use flash::{Broadcast, Language, Locale, Region};
+pub use input::SoundAction;
 pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad, PortAction};
 pub use pvr::{Cable, Picture};
 
@@ -255,7 +258,7 @@ impl Devices {
     fn schedule(&mut self) {
         self.next_event = (self.signals.interrupts.next_event())
             .min(self.system.next_event())
-            .min(self.g2.next_event())
+            .min(self.g2.next_event(&self.signals))
             .min(self.gdrom.next_event())
             .min(self.maple.next_event())
             .min(self.pvr.next_event());
@@ -293,6 +296,11 @@ impl Devices {
     /// How many fields the video output has sent.
     pub fn frames(&self) -> u64 {
         self.pvr.frames()
+    }
+
+    /// The sound since the last call.
+    pub fn take_sound(&mut self) -> Vec<[i16; 2]> {
+        self.g2.aica.take_output(&mut self.signals)
     }
 
     /// What the screen shows now.

@@ -7,6 +7,7 @@ impl Devices {
     pub fn observe(&mut self, words: &[&str]) -> Option<String> {
         match words {
             ["screen", rest @ ..] => self.observe_screen(rest),
+            ["sound"] => Some(self.g2.aica.take_summary(&mut self.signals)),
             _ => None,
         }
     }

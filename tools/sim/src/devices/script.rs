@@ -26,6 +26,7 @@ impl Devices {
     fn perform(&mut self, action: Action) {
         let signals = &mut self.signals;
         match action {
+            Action::Sound(action) => self.g2.apply(action),
             Action::Port(port, action) => {
                 signals.reports.extend(self.maple.apply(port, action).err().map(Report::Failed));
             }

@@ -2,6 +2,7 @@
 
 mod line;
 mod port;
+mod sound;
 
 use std::fmt;
 use std::io::Read;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 use line::{Line, Step, quote, split_words};
 pub use port::{Answer, Button, Pad, PortAction};
+pub use sound::SoundAction;
 
 const VERSION: &str = "1";
 const LARGEST_SCRIPT: u64 = 16 << 20;
@@ -18,6 +20,7 @@ type Parser = fn(&Line) -> Result<Vec<Step>, String>;
 /// The targets that have a name. Any other word must be a port or a slot.
 #[rustfmt::skip]
 const TARGETS: &[(&str, Parser)] = &[
+    ("sound", sound::parse),
 ];
 
 /// One thing that happens to the console.
@@ -26,6 +29,8 @@ const TARGETS: &[(&str, Parser)] = &[
 pub enum Action {
     /// Something happens at a port: 0 to 3, for A to D.
     Port(u8, PortAction),
+    /// Something happens to the sound chip.
+    Sound(SoundAction),
 }
 
 /// An action, with its time.

@@ -10,6 +10,7 @@ mod maple;
 mod program;
 mod rendering;
 mod rules;
+mod sound;
 mod steps;
 mod system;
 mod textures;
