@@ -38,6 +38,7 @@
 //! `bf/s` as `bt.s` and `bf.s`.
 
 mod asm;
+mod hazard;
 mod inst;
 mod op;
 mod print;

@@ -257,6 +257,6 @@ instructions! {
     Fmac        "fmac fr0,FRm,FRn"         "1111nnnnmmmm1110" fe(3, 1), FR0 | FM | FN => FN, SINGLE;
     Fipr        "fipr FVm,FVn"             "1111nnmm11101101" fe(4, 1), FM | FN => FN_LAST, SINGLE;
     Ftrv        "ftrv xmtrx,FVn"           "1111nn0111111101" fe(7, 4), FN | BACK_BANK => FN, SINGLE;
-    Fsca        "fsca fpul,DRn"            "1111nnn011111101" fe(5, 3), FPUL => FN, SINGLE;
-    Fsrra       "fsrra FRn"                "1111nnnn01111101" fe(5, 3), FN => FN, SINGLE;
+    Fsca        "fsca fpul,DRn"            "1111nnn011111101" fe(7, 4), FPUL => FN, SINGLE;
+    Fsrra       "fsrra FRn"                "1111nnnn01111101" fe(6, 3), FN => FN, SINGLE;
 }

@@ -27,7 +27,7 @@ impl Group {
 
 /// How an instruction occupies the pipeline when it hits the caches.
 ///
-/// The manual leaves out `fsca` and `fsrra`; their figures are estimates.
+/// The manual leaves out `fsca` and `fsrra`; their figures are those that Bruceleeto/flycast reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timing {
@@ -37,7 +37,7 @@ pub struct Timing {
     pub issue: u8,
     /// Cycles until its last result can be used; 0 lets the user issue in the same cycle. For a
     /// branch, cycles until the target issues. The address register of `@Rm+` or `@-Rn` is ready
-    /// after `issue` cycles.
+    /// after `issue` cycles. [`Inst::delay`](crate::Inst::delay) knows the exceptions.
     pub latency: u8,
     /// Cycles until the FPU's arithmetic pipeline accepts another instruction.
     pub fpu_busy: u8,

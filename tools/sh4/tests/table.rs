@@ -68,3 +68,44 @@ fn timing_depends_on_precision() {
     assert_eq!(Op::FcmpEq.timing(Mode::DOUBLE).group, Group::Co);
     assert!(Group::Mt.pairs_with(Group::Mt) && !Group::Ex.pairs_with(Group::Ex));
 }
+
+#[test]
+fn a_delay_depends_on_both_instructions() {
+    for (earlier, later, mode, cycles) in [
+        ("add r1,r2", "mov r3,r4", Mode::SINGLE, 0),
+        ("mov.l @r1+,r2", "add r2,r3", Mode::SINGLE, 2),
+        ("mov.l @r1+,r2", "add r1,r3", Mode::SINGLE, 1),
+        ("mov.l @r1,r2", "shld r2,r3", Mode::SINGLE, 3),
+        ("mov.l @r1,r2", "shld r3,r2", Mode::SINGLE, 2),
+        ("fadd fr0,fr1", "fmul fr1,fr2", Mode::SINGLE, 3),
+        ("fadd fr0,fr1", "fmov fr1,@r4", Mode::SINGLE, 2),
+        ("fadd fr0,fr1", "fldi0 fr1", Mode::SINGLE, 1),
+        ("fdiv fr0,fr1", "fldi0 fr1", Mode::SINGLE, 11),
+        ("fdiv fr0,fr1", "fsqrt fr2", Mode::SINGLE, 11),
+        ("ftrc fr0,fpul", "sts fpul,r0", Mode::SINGLE, 1),
+        ("fmov fr4,fr0", "fipr fv0,fv8", Mode::SINGLE, 3),
+        ("ftrv xmtrx,fv4", "fmul fr4,fr0", Mode::SINGLE, 5),
+        ("ftrv xmtrx,fv4", "fmul fr7,fr0", Mode::SINGLE, 7),
+        ("ftrv xmtrx,fv4", "fmov @r1,xd0", Mode::PAIRED, 5),
+        ("fadd dr0,dr2", "fsts fpul,fr0", Mode::DOUBLE, 2),
+        ("fschg", "fmov @r1,fr0", Mode::SINGLE, 1),
+        ("mul.l r1,r2", "sts.l macl,@-r3", Mode::SINGLE, 5),
+        ("mac.l @r1+,@r2+", "mac.l @r1+,@r2+", Mode::SINGLE, 2),
+        ("movca.l r0,@r1", "mov.l r2,@(4,r1)", Mode::SINGLE, 3),
+    ] {
+        let [a, b] = [earlier, later].map(|text| parse_instruction(text).unwrap());
+        assert_eq!(a.delay(mode, b, mode), cycles, "{earlier}; {later}");
+    }
+}
+
+#[test]
+fn no_delay_is_longer_than_the_longest() {
+    for mode in [Mode::SINGLE, Mode::DOUBLE, Mode::PAIRED] {
+        for (&a, &b) in Op::ALL.iter().flat_map(|a| Op::ALL.iter().map(move |b| (a, b))) {
+            for m in [0, 4] {
+                let delay = Inst::new(a, 0, m, 0).delay(mode, Inst::new(b, m, 0, 0), mode);
+                assert!(delay <= a.longest_delay(mode), "{a:?}; {b:?}");
+            }
+        }
+    }
+}

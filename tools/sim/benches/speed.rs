@@ -38,7 +38,7 @@ const LOOPS: [(&str, &str, &str); 5] = [
 
 fn measure(name: &str, mut machine: Machine) {
     let start = ThreadTime::now();
-    while machine.busy_cycles() < 2 * CLOCK_HZ && machine.cycles() < 30 * CLOCK_HZ {
+    while machine.busy_cycles() < CLOCK_HZ && machine.cycles() < 30 * CLOCK_HZ {
         if let Event::Stopped(stop) = machine.run(u64::MAX) {
             eprintln!("{name}: {stop}");
             break;

@@ -6,8 +6,6 @@ use crate::memory::SavedQueues;
 use crate::word::Word;
 use crate::{Machine, Rule, Stop};
 
-/// Cycles from the interrupted instruction to the handler's first, as for `trapa`.
-const ENTRY_CYCLES: u64 = 7;
 /// Handlers that never return, as in a thread switch, must not pile up.
 const DEEPEST_NESTING: usize = 16;
 
@@ -126,7 +124,7 @@ impl Machine {
         cpu.set_status(cpu.ssr | Word::new(sr::MD | sr::RB | sr::BL));
         cpu.pc = vector;
         self.refresh_mode();
-        self.pipeline.restart(ENTRY_CYCLES);
+        self.pipeline.take_exception();
     }
 
     pub(super) fn begin_return(&mut self) {

@@ -22,10 +22,7 @@ impl Machine {
     pub(super) fn execute(&mut self, inst: &Decoded) -> Result<Flow, Fault> {
         let (n, m) = (usize::from(inst.n % 16), usize::from(inst.m % 16));
         let (rn, rm) = (self.cpu.r[n], self.cpu.r[m]);
-        let displacement = i32::from(inst.imm);
-        let imm = Word::new(displacement as u32);
-        let pc4 = self.cpu.pc.wrapping_add(4);
-        let near = pc4.wrapping_add_signed(displacement);
+        let imm = Word::new(inst.imm as u32);
         // Garbage cancels against itself, as in `xor r0,r0`.
         let cancelled = |word: Word| if n == m { Word::new(word.value) } else { word };
 
@@ -51,7 +48,7 @@ impl Machine {
         match inst.op {
             Op::Mov => self.cpu.r[n] = rm,
             Op::MovImm => self.cpu.r[n] = imm,
-            Op::Mova => self.cpu.r[0] = Word::new(near & !3),
+            Op::Mova => self.cpu.r[0] = Word::new(self.near(inst) & !3),
             Op::Movt => self.cpu.r[n] = self.cpu.t,
             Op::SwapB => self.cpu.r[n] = rm.map(|b| b & !0xFFFF | u32::from((b as u16).swap_bytes())),
             Op::SwapW => self.cpu.r[n] = rm.map(|bits| bits.rotate_left(16)),
@@ -61,8 +58,8 @@ impl Machine {
             Op::ExtsB => self.cpu.r[n] = rm.sign_extended(1),
             Op::ExtsW => self.cpu.r[n] = rm.sign_extended(2),
 
-            Op::LoadWPc => self.cpu.r[n] = self.load::<2>(Word::new(near))?,
-            Op::LoadLPc => self.cpu.r[n] = self.load::<4>(Word::new(near & !3))?,
+            Op::LoadWPc => self.cpu.r[n] = self.load::<2>(Word::new(self.near(inst)))?,
+            Op::LoadLPc => self.cpu.r[n] = self.load::<4>(Word::new(self.near(inst) & !3))?,
             Op::LoadB => self.cpu.r[n] = self.load::<1>(rm)?,
             Op::LoadW => self.cpu.r[n] = self.load::<2>(rm)?,
             Op::LoadL | Op::LoadLDisp => self.cpu.r[n] = self.load::<4>(rm + imm)?,
@@ -184,15 +181,15 @@ impl Machine {
             Op::Shad => self.cpu.r[n] = shift(rn, rm, |bits| bits as i32 as u64),
             Op::Shld => self.cpu.r[n] = shift(rn, rm, u64::from),
 
-            Op::Bt if self.condition(near, false) => return Ok(Flow::Jump(near)),
-            Op::Bf if !self.condition(near, false) => return Ok(Flow::Jump(near)),
+            Op::Bt if self.condition(self.near(inst), false) => return Ok(Flow::Jump(self.near(inst))),
+            Op::Bf if !self.condition(self.near(inst), false) => return Ok(Flow::Jump(self.near(inst))),
             Op::Bt | Op::Bf => {}
-            Op::BtS => return Ok(Flow::Delayed(self.condition(near, true).then_some(near))),
-            Op::BfS => return Ok(Flow::Delayed((!self.condition(near, true)).then_some(near))),
-            Op::Bra => return Ok(Flow::Delayed(Some(near))),
-            Op::Bsr => return Ok(self.call(Word::new(near))),
-            Op::Braf => return Ok(self.jump(Word::new(pc4) + rn)),
-            Op::Bsrf => return Ok(self.call(Word::new(pc4) + rn)),
+            Op::BtS => return Ok(Flow::Delayed(self.condition(self.near(inst), true).then_some(self.near(inst)))),
+            Op::BfS => return Ok(Flow::Delayed((!self.condition(self.near(inst), true)).then_some(self.near(inst)))),
+            Op::Bra => return Ok(Flow::Delayed(Some(self.near(inst)))),
+            Op::Bsr => return Ok(self.call(Word::new(self.near(inst)))),
+            Op::Braf => return Ok(self.jump(self.far(rn))),
+            Op::Bsrf => return Ok(self.call(self.far(rn))),
             Op::Jmp => return Ok(self.jump(rn)),
             Op::Jsr => return Ok(self.call(rn)),
             Op::Rts => return Ok(self.jump(self.cpu.pr)),
@@ -307,6 +304,17 @@ impl Machine {
             }
         }
         Ok(Flow::Next)
+    }
+
+    /// The address that a displacement leads to.
+    #[inline(always)]
+    fn near(&self, inst: &Decoded) -> u32 {
+        self.cpu.pc.wrapping_add(4).wrapping_add_signed(inst.imm.into())
+    }
+
+    #[inline(always)]
+    fn far(&self, distance: Word) -> Word {
+        Word::new(self.cpu.pc.wrapping_add(4)) + distance
     }
 
     #[inline(always)]

@@ -5,6 +5,8 @@ mod exception;
 mod execute;
 mod float;
 mod ieee;
+mod issue;
+mod memo;
 mod pipeline;
 mod registers;
 mod run;
@@ -14,6 +16,7 @@ mod vectors;
 
 pub(crate) use decode::Decoder;
 pub(crate) use exception::{Exception, Fault, Handler};
+pub(crate) use issue::Tally;
 pub(crate) use pipeline::{Freeze, Pipeline};
 pub(crate) use registers::{Registers, sr};
 pub(crate) use select::Select;

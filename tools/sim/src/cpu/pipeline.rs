@@ -1,40 +1,15 @@
-//! Time: in-order issue of up to two instructions a cycle, against a scoreboard of results.
+//! The clock, which the cycle model and memory move on.
 //!
 //! The pipeline has a clock of its own, which stands still while it is frozen by memory or the
 //! processor is idle. The machine's time is that clock plus the time that it has stood still.
 
-use std::hint::select_unpredictable;
+use super::decode::MODES;
+use super::issue::{Progress, State, Tally};
+use super::memo::Memo;
 
-/// Scoreboard entries beyond the registers of `dc_sh4::resources`.
-pub(super) const FPU: u8 = 60;
-pub(super) const DIVIDER: u8 = 61;
-pub(super) const NO_RESULT: u8 = 62;
-pub(super) const NO_SOURCE: u8 = 63;
-
-/// `ftrv` delivers its four results this many cycles before its latency is up.
-const TRANSFORM_LEAD: [u64; 4] = [2, 2, 1, 0];
-
-/// What an instruction asks of the pipeline.
-#[derive(Clone, Copy)]
-pub(super) struct Demands {
-    pub(super) reads: u64,
-    pub(super) writes: u64,
-    /// `sources` and `result` list all of `reads` and `writes` unless it `is_complex`.
-    pub(super) sources: [u8; 3],
-    pub(super) result: u8,
-    /// Ready as soon as the next instruction can issue.
-    pub(super) early_result: u8,
-    pub(super) is_complex: bool,
-    pub(super) is_transform: bool,
-    pub(super) uses_fpu: bool,
-    /// One bit for its issue group, and the bits of the groups that it pairs with.
-    pub(super) group: u8,
-    pub(super) partners: u8,
-    pub(super) issue: u8,
-    pub(super) latency: u8,
-    pub(super) fpu_busy: u8,
-    pub(super) divider_busy: u8,
-}
+/// The causes of a change of state other than an instruction, whose cause is its mode and opcode.
+const BRANCH_TAKEN: u32 = 1 << 20;
+const EXCEPTION: u32 = 1 << 21;
 
 /// Why the pipeline's clock stands still.
 #[derive(Clone, Copy)]
@@ -49,19 +24,12 @@ pub(crate) enum Freeze {
 pub(crate) struct Pipeline {
     /// When the last instruction issued.
     clock: u64,
-    /// When the next can, unless it pairs with the last.
-    next: u64,
-    /// The groups that can still issue at `clock`.
-    open_groups: u8,
-    ready: [u64; 64],
+    memo: Memo,
     /// The value of `clock` at which to leave the interpreter's loop.
     limit: u64,
     stood_still: u64,
     frozen: [u64; 4],
-    pub(crate) pairs: u64,
-    /// Cycles that integer and FPU instructions waited for an operand or a unit.
-    pub(crate) stalls: [u64; 2],
-    pub(crate) branch_stalls: u64,
+    tallies: [u64; 4],
     pub(crate) branches_taken: u64,
 }
 
@@ -69,17 +37,17 @@ impl Pipeline {
     pub(crate) fn new() -> Pipeline {
         Pipeline {
             clock: 0,
-            next: 0,
-            open_groups: 0,
-            ready: [0; 64],
+            memo: Memo::new(),
             limit: 0,
             stood_still: 0,
             frozen: [0; 4],
-            pairs: 0,
-            stalls: [0; 2],
-            branch_stalls: 0,
+            tallies: [0; 4],
             branches_taken: 0,
         }
+    }
+
+    pub(crate) fn tally(&self, tally: Tally) -> u64 {
+        self.tallies[tally as usize]
     }
 
     pub(crate) fn now(&self) -> u64 {
@@ -113,68 +81,30 @@ impl Pipeline {
         self.clock >= self.limit
     }
 
+    /// `mode` is an index of [`MODES`].
     #[inline(always)]
-    pub(super) fn issue(&mut self, demands: &Demands) {
-        if demands.is_complex {
-            return self.issue_complex(demands);
-        }
-        let [a, b, c] = demands.sources.map(|source| self.ready[usize::from(source % 64)]);
-        self.start(demands, a.max(b).max(c));
-        self.ready[usize::from(demands.result % 64)] = self.clock + u64::from(demands.latency);
+    pub(super) fn issue(&mut self, opcode: u16, mode: u16) {
+        let cause = u32::from(mode) << 16 | u32::from(opcode);
+        self.step(cause, move |state| {
+            let inst = dc_sh4::decode(cause as u16).expect("an undefined opcode faults before it issues");
+            state.issue(inst, MODES[cause as usize >> 16])
+        });
     }
 
     #[inline(always)]
-    fn start(&mut self, demands: &Demands, operands_ready: u64) {
-        let pairs = (self.open_groups & demands.group != 0) & (operands_ready <= self.clock);
-        let alone = self.next.max(operands_ready);
-        self.stalls[usize::from(demands.uses_fpu)] += alone - self.next;
-        self.pairs += u64::from(pairs);
-        self.clock = select_unpredictable(pairs, self.clock, alone);
-        self.open_groups = select_unpredictable(pairs, 0, demands.partners);
-        self.next = self.clock + u64::from(demands.issue);
-        self.ready[usize::from(demands.early_result % 64)] = self.next;
-    }
-
-    #[inline(never)]
-    fn issue_complex(&mut self, demands: &Demands) {
-        self.start(demands, members(demands.reads).fold(0, |time, n| time.max(self.ready[n])));
-        for (index, result) in members(demands.writes).enumerate() {
-            let lead = if demands.is_transform { TRANSFORM_LEAD[index] } else { 0 };
-            self.ready[result] = self.clock + u64::from(demands.latency) - lead;
-        }
-        for (unit, busy) in [(FPU, demands.fpu_busy), (DIVIDER, demands.divider_busy)] {
-            if busy != 0 {
-                self.ready[usize::from(unit)] = self.clock + u64::from(busy);
-            }
-        }
-    }
-
-    /// When the target of the branch that has just issued can issue.
-    #[inline(always)]
-    pub(super) fn target_time(&self, branch: &Demands) -> u64 {
-        self.clock + u64::from(branch.latency)
-    }
-
-    #[inline(always)]
-    pub(super) fn take_branch(&mut self, target_time: u64) {
+    pub(super) fn take_branch(&mut self) {
         self.branches_taken += 1;
-        self.branch_stalls += target_time.saturating_sub(self.next);
-        self.next = self.next.max(target_time);
-        self.open_groups = 0;
+        self.step(BRANCH_TAKEN, State::take_branch);
     }
 
-    /// Empties the pipeline, as an exception does.
-    pub(super) fn restart(&mut self, cycles: u64) {
-        self.next = self.next.max(self.clock + cycles);
-        self.clock = self.next;
-        self.open_groups = 0;
+    pub(super) fn take_exception(&mut self) {
+        self.step(EXCEPTION, State::take_exception);
     }
-}
 
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
+    #[inline(always)]
+    fn step(&mut self, cause: u32, change: impl FnOnce(&mut State) -> Progress) {
+        let Progress { cycles, tally, amount } = self.memo.step(cause, change);
+        self.clock += u64::from(cycles);
+        self.tallies[tally as usize] += u64::from(amount);
+    }
 }

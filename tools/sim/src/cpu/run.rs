@@ -1,6 +1,6 @@
 //! The interpreter's loop: fetch, check, issue, execute.
 
-use super::decode::{Decoded, check};
+use super::decode::check;
 use super::exception::{Exception, Fault};
 use super::execute::Flow;
 use super::registers::{fpscr, sr};
@@ -18,56 +18,52 @@ impl Machine {
     }
 
     fn interpret_until_fault(&mut self) -> Result<(), Fault> {
-        // While in a delay slot: where to go next, and when the target issues if the branch is taken.
-        let mut after_slot = (0, None);
+        // While in a delay slot: the branch's target, if it is taken.
+        let mut after_slot = None;
+        let mut slot_check = 0;
+        let mut pc = self.cpu.pc;
         loop {
-            let pc = self.cpu.pc;
             let opcode = self.fetch(pc)?;
             let inst = self.decoder.decode(opcode);
-            let checks = self.decoder.checks | u8::from(self.in_slot) * check::NOT_IN_SLOT;
-            if inst.checks & checks != 0 {
-                self.check(opcode, inst.checks & checks)?;
+            let checks = inst.checks & (self.decoder.checks | slot_check);
+            if checks != 0 {
+                self.check(opcode, checks)?;
             }
-            self.pipeline.issue(&inst.demands);
+            self.pipeline.issue(opcode, self.decoder.mode);
             self.executed[inst.op as usize] += 1;
             let flow = self.execute(inst)?;
             if self.profiler.is_some() {
                 self.charge_profile();
             }
-            self.cpu.pc = match flow {
-                Flow::Next if self.in_slot => {
-                    self.in_slot = false;
-                    if let Some(time) = after_slot.1 {
-                        self.pipeline.take_branch(time);
+            pc = pc.wrapping_add(2);
+            match flow {
+                Flow::Next if slot_check == 0 => {}
+                Flow::Next => {
+                    (self.in_slot, slot_check) = (false, 0);
+                    if let Some(target) = after_slot {
+                        self.pipeline.take_branch();
+                        pc = target;
                     }
-                    after_slot.0
                 }
-                Flow::Next => pc.wrapping_add(2),
                 Flow::Jump(target) => {
-                    self.pipeline.take_branch(self.pipeline.target_time(&inst.demands));
-                    target
+                    self.pipeline.take_branch();
+                    pc = target;
                 }
                 Flow::Delayed(target) => {
-                    after_slot = self.enter_slot(inst, target);
+                    (self.in_slot, slot_check, after_slot) = (true, check::NOT_IN_SLOT, target);
+                    self.cpu.pc = pc;
                     continue;
                 }
-            };
+            }
+            self.cpu.pc = pc;
             if self.pipeline.is_due() {
                 return Ok(());
             }
         }
     }
 
-    #[inline(always)]
-    fn enter_slot(&mut self, branch: &Decoded, target: Option<u32>) -> (u32, Option<u64>) {
-        self.in_slot = true;
-        self.cpu.pc = self.cpu.pc.wrapping_add(2);
-        let time = target.map(|_| self.pipeline.target_time(&branch.demands));
-        (target.unwrap_or(self.cpu.pc.wrapping_add(2)), time)
-    }
-
     #[cold]
-    fn check(&mut self, opcode: u16, checks: u8) -> Result<(), Fault> {
+    fn check(&mut self, opcode: u16, checks: u16) -> Result<(), Fault> {
         let pc = self.cpu.pc;
         let text = std::fmt::from_fn(|f| f.write_str(&dc_sh4::disassemble(opcode, pc)));
         if checks & check::NOT_IN_SLOT != 0 {
@@ -96,15 +92,14 @@ impl Machine {
 
     /// Brings the decoder up to date with SR and FPSCR.
     pub(crate) fn refresh_mode(&mut self) {
-        let when = |applies: bool, check: u8| u8::from(applies) * check;
+        let when = |applies: bool, check: u16| u16::from(applies) * check;
         let inherits_fpscr = self.handlers.last().is_some_and(|handler| handler.inherits_fpscr);
-        self.decoder.set_mode(self.cpu.mode());
         self.decoder.checks = check::UNDEFINED
-            | check::WRONG_MODE
             | when(!self.cpu.is_privileged(), check::PRIVILEGED)
             | when(self.cpu.sr & sr::FD != 0, check::FPU)
             | when(self.cpu.fpscr & fpscr::DN == 0, check::ARITHMETIC)
             | when(inherits_fpscr, check::MODAL);
+        self.decoder.set_mode(self.cpu.mode());
     }
 
     pub(super) fn load_status(&mut self, status: Word) {

@@ -99,7 +99,7 @@ fn run(machine: &mut Machine, words: &[u32]) -> Case {
     while machine.count_executed(|_| true) < end && machine.stop.is_none() {
         machine.refresh_mode();
         // The vectors run privileged and FPU instructions whatever SR says.
-        machine.decoder.checks = 0;
+        machine.decoder.checks = super::decode::check::UNDEFINED;
         machine.interpret(0);
     }
     let memory = machine.flat_memory.take().unwrap();

@@ -4,7 +4,7 @@ use dc_sh4::Op;
 
 use super::{Refusal, unmodelled};
 use crate::Machine;
-use crate::cpu::Freeze;
+use crate::cpu::{Freeze, Tally};
 
 const RUN: u32 = 0xC000;
 const CLEAR: u32 = 0x2000;
@@ -53,8 +53,8 @@ impl Machine {
             0x11 => pipeline.branches_taken,
             0x12 => self.count_executed(|op| matches!(op, Op::Bsr | Op::Bsrf | Op::Jsr)),
             // A pair counts once here, and once in the next.
-            0x13 => self.count_executed(|_| true) - pipeline.pairs,
-            0x14 => pipeline.pairs,
+            0x13 => self.count_executed(|_| true) - pipeline.tally(Tally::Pairs),
+            0x14 => pipeline.tally(Tally::Pairs),
             0x15 => self.count_executed(Op::uses_fpu),
             0x16 => counts.interrupts,
             0x18 => self.executed[Op::Trapa as usize],
@@ -63,9 +63,9 @@ impl Machine {
             ELAPSED_TIME => pipeline.now() - pipeline.frozen(Freeze::Sleep),
             0x24 => pipeline.frozen(Freeze::Fetch),
             0x25 => pipeline.frozen(Freeze::Data),
-            0x27 => pipeline.branch_stalls,
-            0x28 => pipeline.stalls[0],
-            0x29 => pipeline.stalls[1],
+            0x27 => pipeline.tally(Tally::BranchStalls),
+            0x28 => pipeline.tally(Tally::RegisterStalls),
+            0x29 => pipeline.tally(Tally::FpuStalls),
             _ => return None,
         })
     }

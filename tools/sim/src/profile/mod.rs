@@ -60,7 +60,8 @@ pub(crate) struct Profiler {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Profile {
-    /// The cost of each function's own code and what was inlined into it, dearest first.
+    /// The cost of each function's own code, dearest first, wherever it was inlined. What it has
+    /// inlined from the standard library counts as its own.
     pub functions: Vec<(String, Cost)>,
     /// The cost of each source line, dearest first.
     pub lines: Vec<(Location, Cost)>,
@@ -110,8 +111,10 @@ impl Machine {
         for (number, page) in profiler.pages.iter().enumerate() {
             for (index, &cost) in page.iter().enumerate().filter(|(_, cost)| **cost != Cost::default()) {
                 let locations = locate(RAM_START + 2 * (number * PAGE_INSTRUCTIONS + index) as u32);
-                *functions.entry(name(&locations[locations.len() - 1])).or_default() += cost;
-                *lines.entry(locations[0].clone()).or_default() += cost;
+                let place =
+                    locations.iter().find(|place| !is_standard(place)).unwrap_or(&locations[locations.len() - 1]);
+                *functions.entry(name(place)).or_default() += cost;
+                *lines.entry(place.clone()).or_default() += cost;
             }
         }
         let mut stacks = BTreeMap::new();
@@ -122,6 +125,11 @@ impl Machine {
         let idle_cycles = self.cycles() - self.busy_cycles();
         Some(Profile { functions: dearest_first(functions), lines: dearest_first(lines), idle_cycles, stacks })
     }
+}
+
+/// Whether a place is in Rust's standard library, whose lines seldom say what a program was doing.
+fn is_standard(place: &Location) -> bool {
+    place.file.as_ref().is_some_and(|file| file.starts_with("/rustc/"))
 }
 
 fn dearest_first<T>(costs: BTreeMap<T, Cost>) -> Vec<(T, Cost)> {

@@ -232,3 +232,27 @@ fn rules_are_found_by_name() {
     }
     assert!("nonsense".parse::<Rule>().unwrap_err().to_string().contains("stale-cache"));
 }
+
+/// The programs are spread over several test binaries, so this looks in their source for a test that
+/// hands the rule to a function which expects it to be broken.
+#[test]
+fn every_rule_has_a_program_that_trips_it() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut folders = vec![root.join("tests"), root.join("src")];
+    let mut source = String::new();
+    while let Some(folder) = folders.pop() {
+        for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            let is_test = path.strip_prefix(root).unwrap().iter().any(|part| part == "tests" || part == "tests.rs");
+            if path.is_dir() {
+                folders.push(path);
+            } else if is_test && path.extension().is_some_and(|extension| extension == "rs") {
+                source.extend(std::fs::read_to_string(path).unwrap().split_whitespace());
+            }
+        }
+    }
+    let is_tripped = |rule: &&Rule| {
+        [format!("(Rule::{rule:?},"), format!("letrule=Rule::{rule:?};")].iter().any(|form| source.contains(form))
+    };
+    let untested: Vec<_> = Rule::ALL.iter().filter(|rule| !is_tripped(rule)).collect();
+    assert!(untested.is_empty(), "write a faulty program for each of {untested:?}");
+}

@@ -49,6 +49,10 @@ fn pipeline_readings() -> Vec<Reading> {
         repeated(64 / length, &format!("{}; {cut}", repeated(length / 4, "mov r1,r2; add r3,r4; mov r5,r6; add r7,r8")))
     };
     let branch = "bra 2f; nop; 2:";
+    // sqmark's phases differ by 24 steps of a generator for each of 1.2 million vertices.
+    let generator = "mul.l r3,r2; sts macl,r2; add r6,r2";
+    let generator_step = per_round(ELAPSED, "", &repeated(2, generator)) - per_round(ELAPSED, "", generator);
+    let sqmark = (384_214_367.0 - 154_018_043.0) / (24.0 * 1_200_000.0);
     let (fpustall, blockentry) = (6000.0, 4000.0);
     [
         ("fpustall A: load and store an FR, cycles", 228_084.0 / fpustall, ELAPSED, &loads),
@@ -67,7 +71,9 @@ fn pipeline_readings() -> Vec<Reading> {
         ("blockentry BLK4, branch stalls", 67_999.0 / blockentry, BRANCH_STALL, &blocks(4, branch)),
     ]
     .map(|(name, console, event, body)| Reading { name, console, model: per_round(event, "", body) })
-    .into()
+    .into_iter()
+    .chain([Reading { name: "sqmark: a dependent multiply and add, cycles", console: sqmark, model: generator_step }])
+    .collect()
 }
 
 /// Misses with other work between them, `writes` of every `total` being stores.
@@ -100,6 +106,7 @@ fn memory_readings() -> Vec<Reading> {
     [
         ("texture2d, freeze per instruction miss", 27.29, fetch),
         ("pvr_dma, freeze per instruction miss", 27.20, fetch),
+        ("sqmark, freeze per instruction miss", 27.12, fetch),
         ("bruces_balls, freeze per instruction miss", 26.31, fetch),
         ("texture2d, freeze per operand miss (43% writes)", 27.21, freeze_per_miss(3, 7)),
         ("pvr_dma, freeze per operand miss (16% writes)", 23.08, freeze_per_miss(1, 6)),
@@ -142,6 +149,12 @@ fn latencies_are_the_manuals() {
         ("fipr fv0,fv4", 4),
         ("ftrv xmtrx,fv0; ftrv xmtrx,fv4", 8),
         ("mov r2,r3; add r3,r2", 1),
+        ("fsrra fr1", 6),
+        ("mov.l @r4,r1; shad r1,r4", 4),
+        ("fmov fr7,fr0; fipr fv0,fv4", 7),
+        ("fadd fr0,fr1; fmov fr1,@r5; fmov @r5,fr1", 5),
+        ("sett; bt 2f; nop; 2:", 2),
+        ("sett; bt 2f; nop; nop; 2:", 3),
     ] {
         let ten = per_round(ELAPSED, "", &repeated(20, body)) - per_round(ELAPSED, "", &repeated(10, body));
         assert_eq!(ten, f64::from(10 * cycles), "{body}");
@@ -153,4 +166,22 @@ fn a_prefetch_hides_a_miss() {
     let work = repeated(30, "add #1,r3");
     assert_eq!(per_round(DATA_FREEZE, "", &format!("add #32,r4; {work}; mov.l @r4,r1")).round(), 21.0);
     assert_eq!(per_round(DATA_FREEZE, "", &format!("add #32,r4; pref @r4; {work}; mov.l @r4,r1")).round(), 0.0);
+}
+
+#[test]
+fn a_run_is_repeatable() {
+    let body = "vectors; timer 97; set r8, 20000; set r9, DATA; mov #0,r10
+        1: mov.l r8,@r9; add #36,r9; peek l, TCNT0; rotl r10; dt r8; bf/s 1b; xor r0,r10
+        mov r10,r0; exit; exception: interrupt: acknowledge; rte; nop";
+    let outcome = |seed: u32| {
+        let mut options = dc_sim::Options::default();
+        options.seed = seed;
+        let mut machine = crate::machine(body, options);
+        (crate::exit_code(&mut machine), machine.cycles(), crate::word(&machine, crate::DATA + 4))
+    };
+    let (first, reseeded) = (outcome(0), outcome(1));
+    assert_eq!(first, outcome(0));
+    // Another seed changes the garbage, and nothing else.
+    assert_eq!((first.0, first.1), (reseeded.0, reseeded.1));
+    assert_ne!(first.2, reseeded.2);
 }
