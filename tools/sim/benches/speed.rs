@@ -54,8 +54,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(());
     }
     for (name, setup, body) in LOOPS {
-        // The count in r8 keeps the loop from being skipped as idle.
-        let text = format!("{PRELUDE}\nmov #0,r8; {setup}\n1: {body}\nbra 1b; add #1,r8");
+        // The count in r8 keeps the loop from being skipped as idle. Garbage in the code's last line would
+        // have each fetch from it checked.
+        let text = format!("{PRELUDE}\nmov #0,r8; {setup}\n1: {body}\nbra 1b; add #1,r8; .balign 32");
         measure(name, Machine::from_code(&dc_sh4::assemble_at(&text, 0x8C01_0000)?, Options::default())?);
     }
     for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {

@@ -52,6 +52,10 @@ impl Word {
         Word { value: move_bits(self.value, other.value), undefined: move_bits(self.undefined, other.undefined) }
     }
 
+    fn undefined_in_either(self, other: Word) -> u32 {
+        self.undefined | other.undefined
+    }
+
     pub(crate) fn offset(self, bytes: i32) -> Word {
         Word::carried(self.value.wrapping_add_signed(bytes), self.undefined)
     }
@@ -103,14 +107,14 @@ pub(crate) fn low_bytes(size: u32) -> u32 {
 impl Add for Word {
     type Output = Word;
     fn add(self, other: Word) -> Word {
-        Word::carried(self.value.wrapping_add(other.value), self.undefined | other.undefined)
+        Word::carried(self.value.wrapping_add(other.value), self.undefined_in_either(other))
     }
 }
 
 impl Sub for Word {
     type Output = Word;
     fn sub(self, other: Word) -> Word {
-        Word::carried(self.value.wrapping_sub(other.value), self.undefined | other.undefined)
+        Word::carried(self.value.wrapping_sub(other.value), self.undefined_in_either(other))
     }
 }
 
