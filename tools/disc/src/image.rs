@@ -88,6 +88,16 @@ impl Image {
         self.read_extent(self.boot_track()?.start, ip_bin::SIZE as u32)
     }
 
+    /// IP.BIN for a machine with no BIOS, which the licence screen calls. In that screen's place is a stub that leaves
+    /// the processor as it would.
+    pub fn ip_bin_without_licence_screen(&self) -> Result<Vec<u8>> {
+        let mut bytes = self.ip_bin()?;
+        if !ip_bin::lacks_licence(&bytes) {
+            ip_bin::put_stub(&mut bytes);
+        }
+        Ok(bytes)
+    }
+
     /// What the disc says about itself.
     pub fn header(&self) -> Result<Header> {
         Ok(Header::from_ip_bin(&self.read_sector(self.boot_track()?.start)?))

@@ -27,7 +27,7 @@ pub(crate) fn build(header: &Header, licence: Option<&Licence>, logo: Option<&Lo
     ip_bin[..header::SIZE].copy_from_slice(&header.to_bytes());
     match licence {
         Some(licence) => ip_bin[LICENCE].copy_from_slice(licence.bytes()),
-        None => assemble(&mut ip_bin, LICENCE, include_str!("../../../boot/bootstrap/stub.s")),
+        None => put_stub(&mut ip_bin),
     }
     for (index, slot) in ip_bin[REGION_SLOTS].chunks_mut(SLOT_SIZE).enumerate() {
         slot.copy_from_slice(&region_slot(index));
@@ -38,6 +38,12 @@ pub(crate) fn build(header: &Header, licence: Option<&Licence>, logo: Option<&Lo
         ip_bin[LOGO][..logo.bytes().len()].copy_from_slice(logo.bytes());
     }
     ip_bin
+}
+
+/// Puts our stand-in where the licence block goes.
+pub(crate) fn put_stub(ip_bin: &mut [u8]) {
+    ip_bin[LICENCE].fill(0);
+    assemble(ip_bin, LICENCE, include_str!("../../../boot/bootstrap/stub.s"));
 }
 
 fn assemble(ip_bin: &mut [u8], place: Range<usize>, source: &str) {

@@ -89,7 +89,7 @@ impl Machine {
         let disc_error = |error: dc_disc::Error| Error(error.to_string());
         let image = dc_disc::Image::open(path).map_err(disc_error)?;
         let findings = image.check().map_err(disc_error)?;
-        let (ip_bin, program) = (image.ip_bin(), image.boot_file());
+        let (ip_bin, program) = (image.ip_bin_without_licence_screen(), image.boot_file());
         let symbols = given_symbols(&options)?.unwrap_or_default();
         let mut machine = Machine::new(options, Some(image), symbols)?;
         for finding in findings {

@@ -41,6 +41,19 @@ fn a_disc_boots_through_its_bootstraps_and_says_that_it_has_no_licence() {
     assert_eq!(exit_code(&mut machine), 7);
 }
 
+/// The real block cannot be shipped, so illegal instructions stand in for it.
+#[test]
+fn the_licence_screen_is_not_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = disc(folder.path());
+    let mut image = fs::read(&path).unwrap();
+    let ip_bin = image.windows(15).position(|window| window == b"SEGA SEGAKATANA").unwrap();
+    image[ip_bin + 0x300..ip_bin + 0x800].fill(0xFF);
+    fs::write(&path, image).unwrap();
+    let options = allowing(&[Rule::DiscLicence, Rule::DiscErrorCodes]);
+    assert_eq!(exit_code(&mut Machine::boot(&path, options).unwrap()), 7);
+}
+
 #[test]
 fn a_faulty_disc_breaks_its_rule() {
     const SECTOR: usize = 2336;
