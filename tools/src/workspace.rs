@@ -12,9 +12,15 @@ use std::process::{Command, Stdio};
 #[derive(Args)]
 #[command(next_help_heading = "Cargo's options")]
 pub struct CargoOptions {
-    /// The package, where the workspace has several
+    /// The package, where the workspace has several; may be repeated
     #[arg(short, long, value_name = "NAME")]
     package: Vec<String>,
+    /// Every package of the workspace that is for the console
+    #[arg(long, conflicts_with = "package")]
+    workspace: bool,
+    /// With --workspace, leave this package out; may be repeated
+    #[arg(long, value_name = "NAME", requires = "workspace")]
+    exclude: Vec<String>,
     /// Features to switch on, separated by commas or spaces
     #[arg(short = 'F', long)]
     features: Vec<String>,
@@ -93,20 +99,30 @@ impl Workspace {
         if options.quiet {
             status::be_quiet();
         }
+        let mut workspace = Self::read(options.manifest_path.as_deref())?;
+        if let Some(folder) = &options.target_dir {
+            workspace.target_directory = std::path::absolute(folder)?;
+        }
+        Ok(workspace)
+    }
+
+    /// The workspace around `manifest`, or around the current folder.
+    pub fn read(manifest: Option<&Path>) -> Result<Self> {
         let mut cargo = Toolchain::cargo();
         cargo.args(["metadata", "--no-deps", "--format-version=1"]).stderr(Stdio::inherit());
-        if let Some(path) = &options.manifest_path {
+        if let Some(path) = manifest {
             cargo.arg("--manifest-path").arg(path);
         }
         let output = cargo.output().context("cannot start cargo; install Rust with rustup, and put it on PATH")?;
         if !output.status.success() {
             bail!("cargo cannot read a package here; `cargo dc new DIR` makes one");
         }
-        let mut workspace: Self = serde_json::from_slice(&output.stdout).context("cannot read cargo's metadata")?;
-        if let Some(folder) = &options.target_dir {
-            workspace.target_directory = std::path::absolute(folder)?;
-        }
-        Ok(workspace)
+        serde_json::from_slice(&output.stdout).context("cannot read cargo's metadata")
+    }
+
+    /// The packages that are neither programs nor tests for the console. They may be libraries of those that are.
+    pub fn other_packages(&self) -> impl Iterator<Item = &Package> {
+        self.packages.iter().filter(|package| !package.is_for_console())
     }
 
     /// Where finished programs and discs go.
@@ -114,14 +130,18 @@ impl Workspace {
         self.target_directory.join("dreamcast")
     }
 
-    /// The packages that `-p` names. Without it, cargo's choice, less any that are only for the host.
+    /// The packages that `-p` names. Without it, all or cargo's choice, less any that are only for the host.
     pub fn select(&self, options: &CargoOptions) -> Result<Vec<&Package>> {
         if !options.package.is_empty() {
             return options.package.iter().map(|name| self.named(name)).collect();
         }
-        let mut chosen: Vec<&Package> =
-            self.packages.iter().filter(|package| self.workspace_default_members.contains(&package.id)).collect();
-        if chosen.len() != 1 {
+        options.exclude.iter().try_for_each(|name| self.named(name).map(drop))?;
+        let is_wanted = |package: &&Package| match options.workspace {
+            true => !options.exclude.contains(&package.name),
+            false => self.workspace_default_members.contains(&package.id),
+        };
+        let mut chosen: Vec<&Package> = self.packages.iter().filter(is_wanted).collect();
+        if options.workspace || chosen.len() != 1 {
             chosen.retain(|package| package.is_for_console());
         }
         if chosen.is_empty() {

@@ -102,7 +102,7 @@ impl Console {
     /// The source line of the fault whose report ends `output`.
     pub(crate) fn locate_fault(&self, output: &str) -> Option<String> {
         let (_, report) = output.rsplit_once("CPU fault")?;
-        let address = report.split_whitespace().skip_while(|word| *word != "pc").nth(1)?;
+        let address = report.split_whitespace().skip_while(|word| *word != "pc").nth(1)?.trim_start_matches("0x");
         let places = Symbols::load(self.elf.as_ref()?).ok()?.locate(u32::from_str_radix(address, 16).ok()?);
         let places: Vec<String> = places.iter().map(ToString::to_string).collect();
         (!places.is_empty()).then(|| format!("the fault is in {}", places.join("\n  inlined into ")))

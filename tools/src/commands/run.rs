@@ -23,7 +23,7 @@ const INTERRUPTED: u8 = 130;
     hardware rule, and 124 on a time-out.")]
 pub struct Arguments {
     /// An ELF or CDI file to run, in place of a package
-    #[arg(conflicts_with_all = ["package", "bin", "example", "no_disc", "features", "profile", "manifest_path"])]
+    #[arg(conflicts_with_all = ["package", "workspace", "bin", "example", "no_disc", "features", "profile", "manifest_path"])]
     image: Option<PathBuf>,
     /// Where to run [default: flycast where it is installed, else sim]
     #[arg(long, value_name = "WHERE")]

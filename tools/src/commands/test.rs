@@ -46,6 +46,9 @@ pub struct Arguments {
     /// Show what they print as they run
     #[arg(long, alias = "nocapture")]
     no_capture: bool,
+    /// Accepted for habit's sake: a failure never stops the other test programs
+    #[arg(long = "no-fail-fast", hide = true)]
+    _no_fail_fast: bool,
     /// Where to run
     #[arg(long, value_name = "WHERE", default_value = "sim")]
     on: Place,

@@ -83,6 +83,10 @@ fn check_and_clippy_see_the_consoles_code() {
     let project = Project::new("linted");
     let library =
         "#![no_std]\n#[cfg(target_vendor = \"sega\")]\npub fn one() -> u8 { return 1; }\n#[test]\nfn a() {}\n";
-    project.write("src/lib.rs", library).expect(0, "check --all-targets");
+    project
+        .configure("[workspace]", "members = ['editor']")
+        .write("editor/Cargo.toml", "[package]\nname = 'editor'\nedition = '2024'\n")
+        .write("editor/src/main.rs", "fn main() { println!(\"only for the host\") }\n");
+    project.write("src/lib.rs", library).expect(0, "check --workspace --all-targets");
     assert_has(&project.expect(101, "clippy -- -D warnings").errors, "unneeded `return`");
 }

@@ -37,14 +37,21 @@ fn the_exit_code_says_how_the_program_ended() {
 fn a_script_plays_and_the_screenshot_shows_it() {
     PLAYER.write("play.txt", "10 A stick 1 -1\n10 A trigger right 1\n20..22 A press a\n");
     for place in places() {
-        let printed =
-            play(0, &format!("--on {place} --input play.txt --frames 40 --screenshot {place}.png --vmu {place}.vmu"));
+        let printed = play(0, &format!("--on {place} --input play.txt --frames 40 --screenshot {place}.png"));
         assert_eq!(printed.output, "ready\nstick 1.0 -1.0, triggers 0.0 1.0\n");
         let picture = dc_run::Picture::load(&PLAYER.folder.join(format!("{place}.png"))).unwrap();
         // The program fills the top left quarter once A has been pressed.
-        assert!(matches!(picture.pixel(310, 230), Some([240.., 120..=136, 0..=8])), "{place}");
+        assert!(matches!(picture.pixel(310, 230), Some([240..=255, 120..=136, 0..=8])), "{place}");
         assert_eq!([picture.pixel(330, 230), picture.pixel(310, 250)], [Some([0; 3]); 2], "{place}");
-        assert_eq!(fs::metadata(PLAYER.folder.join(format!("{place}.vmu"))).unwrap().len(), 128 * 1024);
+        assert_has(&play(1, &format!("--on {place} --vmu play.txt --frames 1")).errors, "131072");
+    }
+}
+
+#[test]
+fn flycast_keeps_the_memory_card() {
+    if places().contains(&"flycast") {
+        play(0, "--on flycast --frames 5 --vmu kept.vmu");
+        assert_eq!(fs::metadata(PLAYER.folder.join("kept.vmu")).unwrap().len(), 128 * 1024);
     }
 }
 

@@ -50,7 +50,7 @@ fn a_test_that_faults_or_hangs_fails_alone() {
     let program = fs::read_to_string(project.folder.join("src/main.rs")).unwrap();
     project.write("src/main.rs", &(program + include_str!("../fixtures/mishaps.rs")));
     for place in places() {
-        let output = project.expect(101, &format!("test --on {place} --timeout 0.2")).output;
+        let output = project.expect(101, &format!("test tests:: --on {place} --timeout 0.2")).output;
         let expected = [
             "test tests::a_passes_quietly ... ok",
             "test tests::b_faults - should panic ... FAILED",
@@ -64,6 +64,7 @@ fn a_test_that_faults_or_hangs_fails_alone() {
         assert_has(&output, "about to hang\nnote: timed out after 200ms");
         assert!(!output.contains("chatter"));
     }
+    check_wishes(&project);
     assert_has(&project.expect(0, "test quietly --no-capture").output, "chatter");
 
     let figures = project.expect(0, "bench --json");
@@ -72,6 +73,21 @@ fn a_test_that_faults_or_hangs_fails_alone() {
     let [benchmark] = figures["benchmarks"].as_array().unwrap().as_slice() else { panic!("{figures}") };
     assert_eq!((&figures["version"], &benchmark["name"]), (&1.into(), &"tests::f_multiplies".into()));
     assert!(benchmark["cycles"].as_u64().unwrap() > 0);
+}
+
+/// Machines, actions and facts. They share the program above, to save a build.
+fn check_wishes(project: &Project) {
+    let output = project.expect(101, "test wishes::").output;
+    let results: Vec<&str> = output.lines().filter_map(|line| Some(line.split_once(" ... ")?.1)).collect();
+    assert_eq!(results, ["ok", "FAILED", "FAILED", "FAILED", "FAILED", "ignored, not today", "ok"], "{output}");
+    for reason in ["rule `vram-byte-write`", "\"string\" is not a cable", "`dance`", "no such key", "; 1 ignored;"] {
+        assert_has(&output, reason);
+    }
+    if places().contains(&"flycast") {
+        let output = project.expect(0, "test wishes::a_ wishes::g_ --on flycast").output;
+        assert_has(&output, "a_has_its_own_machine ... ok");
+        assert_has(&output, "g_observes ... ignored, Flycast cannot be set to seed=7");
+    }
 }
 
 #[test]
