@@ -1,5 +1,8 @@
 //! Whatever a model's size and place, it is on the screen and in front of the eye.
 
+#![cfg_attr(target_vendor = "sega", no_std)]
+#![cfg(not(target_vendor = "sega"))]
+
 #[path = "../src/camera.rs"]
 mod camera;
 

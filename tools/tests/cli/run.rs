@@ -35,10 +35,10 @@ fn the_exit_code_says_how_the_program_ended() {
 
 #[test]
 fn a_script_plays_and_the_screenshot_shows_it() {
-    PLAYER.write("play.txt", "10 A stick 1 -1\n10 A trigger right 1\n20..22 A press a\n");
+    PLAYER.write("play.txt", "10 A stick 0.5 -0.5\n10 A trigger right 1\n20..22 A press a\n");
     for place in places() {
         let printed = play(0, &format!("--on {place} --input play.txt --frames 40 --screenshot {place}.png"));
-        assert_eq!(printed.output, "ready\nstick 1.0 -1.0, triggers 0.0 1.0\n");
+        assert_eq!(printed.output, "ready\nstick 0.5 -0.5, triggers 0.0 1.0\n");
         let picture = dc_run::Picture::load(&PLAYER.folder.join(format!("{place}.png"))).unwrap();
         // The program fills the top left quarter once A has been pressed.
         assert!(matches!(picture.pixel(310, 230), Some([240..=255, 120..=136, 0..=8])), "{place}");
