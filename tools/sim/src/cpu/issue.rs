@@ -5,23 +5,14 @@ use dc_sh4::{Group, Inst, Mode, Op};
 /// Cycles from the interrupted instruction to the handler's first, as for `trapa`.
 const EXCEPTION_CYCLES: u8 = 7;
 
-/// What the performance counters can count of the pipeline.
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Tally {
-    #[default]
-    Pairs,
-    /// Cycles that an integer instruction waited for an operand or a unit.
-    RegisterStalls,
-    FpuStalls,
-    BranchStalls,
-}
-
-/// What a change of [`State`] adds to the clock and to one tally.
-#[derive(Clone, Copy, Default)]
+/// What a change of [`State`] adds to the clock and to the tallies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Progress {
     pub(super) cycles: u8,
-    pub(super) tally: Tally,
-    pub(super) amount: u8,
+    pub(super) pairs: u8,
+    /// Cycles that an integer instruction or a branch's target waited.
+    pub(super) stalls: u8,
+    pub(super) fpu_stalls: u8,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -49,13 +40,10 @@ impl State {
         let waits = self.in_flight.iter().map(|old| old.inst.delay(old.mode, inst, mode).saturating_sub(old.age));
         let ready = waits.max().unwrap_or(0);
         let pairs = ready == 0 && self.unpaired.is_some_and(|group| group.pairs_with(timing.group));
-        let progress = if pairs {
-            Progress { cycles: 0, tally: Tally::Pairs, amount: 1 }
-        } else {
-            let tally = if op.uses_fpu() { Tally::FpuStalls } else { Tally::RegisterStalls };
-            Progress { cycles: ready.max(self.next), tally, amount: ready.saturating_sub(self.next) }
-        };
-        self.in_flight.iter_mut().for_each(|old| old.age += progress.cycles);
+        let stalls = ready.saturating_sub(self.next);
+        let (stalls, fpu_stalls) = if op.uses_fpu() { (0, stalls) } else { (stalls, 0) };
+        let cycles = if pairs { 0 } else { ready.max(self.next) };
+        self.in_flight.iter_mut().for_each(|old| old.age += cycles);
         self.in_flight.push(InFlight { inst: Inst { imm: 0, ..inst }, mode, age: 0 });
         self.in_flight.retain(|old| old.age < old.inst.op.longest_delay(old.mode));
         self.unpaired = (!pairs).then_some(timing.group);
@@ -64,17 +52,17 @@ impl State {
             // The target has been fetched already, being the next instruction but one.
             Op::Bt | Op::Bf | Op::BtS | Op::BfS if inst.imm == 0 => 1,
             _ if op.is_branch() => timing.latency,
-            _ => self.target.saturating_sub(progress.cycles),
+            _ => self.target.saturating_sub(cycles),
         };
-        progress
+        Progress { cycles, pairs: pairs.into(), stalls, fpu_stalls }
     }
 
     /// Follows a taken branch and its delay slot.
     pub(super) fn take_branch(&mut self) -> Progress {
-        let amount = std::mem::take(&mut self.target).saturating_sub(self.next);
-        self.next += amount;
+        let stalls = std::mem::take(&mut self.target).saturating_sub(self.next);
+        self.next += stalls;
         self.unpaired = None;
-        Progress { cycles: 0, tally: Tally::BranchStalls, amount }
+        Progress { stalls, ..Progress::default() }
     }
 
     /// Empties the pipeline.

@@ -110,8 +110,7 @@ mod tests {
                     computed += 1;
                     state.issue(inst, Mode::SINGLE)
                 });
-                let [a, b] = [remembered, state.issue(inst, Mode::SINGLE)].map(|p| (p.cycles, p.tally as u8, p.amount));
-                assert_eq!(a, b);
+                assert_eq!(remembered, state.issue(inst, Mode::SINGLE));
             }
             assert!(memo.transitions.len() <= limit && (700..20_000).contains(&computed), "{computed}");
         }

@@ -16,8 +16,7 @@ mod vectors;
 
 pub(crate) use decode::Decoder;
 pub(crate) use exception::{Exception, Fault, Handler};
-pub(crate) use issue::Tally;
-pub(crate) use pipeline::{Freeze, Pipeline};
+pub(crate) use pipeline::{Freeze, Pipeline, Tally};
 pub(crate) use registers::{Registers, sr};
 pub(crate) use select::Select;
 #[cfg(test)]

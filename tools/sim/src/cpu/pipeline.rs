@@ -4,12 +4,22 @@
 //! processor is idle. The machine's time is that clock plus the time that it has stood still.
 
 use super::decode::MODES;
-use super::issue::{Progress, State, Tally};
+use super::issue::State;
 use super::memo::Memo;
 
 /// The causes of a change of state other than an instruction, whose cause is its mode and opcode.
 const BRANCH_TAKEN: u32 = 1 << 20;
 const EXCEPTION: u32 = 1 << 21;
+
+/// What the performance counters can count of the pipeline.
+#[derive(Clone, Copy)]
+pub(crate) enum Tally {
+    Pairs,
+    /// Cycles that an integer instruction waited for an operand or a unit.
+    RegisterStalls,
+    FpuStalls,
+    BranchStalls,
+}
 
 /// Why the pipeline's clock stands still.
 #[derive(Clone, Copy)]
@@ -85,26 +95,29 @@ impl Pipeline {
     #[inline(always)]
     pub(super) fn issue(&mut self, opcode: u16, mode: u16) {
         let cause = u32::from(mode) << 16 | u32::from(opcode);
-        self.step(cause, move |state| {
+        let progress = self.memo.step(cause, move |state| {
             let inst = dc_sh4::decode(cause as u16).expect("an undefined opcode faults before it issues");
             state.issue(inst, MODES[cause as usize >> 16])
         });
+        self.clock += u64::from(progress.cycles);
+        self.count(Tally::Pairs, progress.pairs);
+        self.count(Tally::RegisterStalls, progress.stalls);
+        self.count(Tally::FpuStalls, progress.fpu_stalls);
     }
 
     #[inline(always)]
     pub(super) fn take_branch(&mut self) {
         self.branches_taken += 1;
-        self.step(BRANCH_TAKEN, State::take_branch);
+        let progress = self.memo.step(BRANCH_TAKEN, State::take_branch);
+        self.count(Tally::BranchStalls, progress.stalls);
     }
 
     pub(super) fn take_exception(&mut self) {
-        self.step(EXCEPTION, State::take_exception);
+        self.clock += u64::from(self.memo.step(EXCEPTION, State::take_exception).cycles);
     }
 
     #[inline(always)]
-    fn step(&mut self, cause: u32, change: impl FnOnce(&mut State) -> Progress) {
-        let Progress { cycles, tally, amount } = self.memo.step(cause, change);
-        self.clock += u64::from(cycles);
+    fn count(&mut self, tally: Tally, amount: u8) {
         self.tallies[tally as usize] += u64::from(amount);
     }
 }
