@@ -226,6 +226,14 @@ fn serial_fifo() {
 }
 
 #[test]
+fn flash_access() {
+    // The drive has nothing to send, so its DMA runs until it is disabled.
+    let body = "poke l, 0xA05F74B8, 0x8843407F; poke l, 0xA05F7404, 0x0C200000; poke l, 0xA05F7408, 32
+        poke l, 0xA05F740C, 1; poke l, 0xA05F7414, 1; poke l, 0xA05F7418, 1; clrt; peek l, 0xA021A000";
+    trips(Rule::FlashAccess, "0x0021a000", body, "clrt", "poke l, 0xA05F7414, 0");
+}
+
+#[test]
 fn rules_are_found_by_name() {
     for &rule in Rule::ALL {
         assert_eq!(rule.name().parse(), Ok(rule));
