@@ -23,6 +23,7 @@ pub mod asset;
 mod buffer;
 mod error;
 pub mod mesh;
+pub mod pack;
 mod signature;
 pub mod sound;
 pub mod texture;

@@ -3,10 +3,12 @@
 pub mod build;
 pub mod burn;
 pub mod check;
+pub mod convert;
 pub mod disc;
 pub mod doctor;
 pub mod licence;
 pub mod new;
+pub mod pack;
 pub mod rules;
 pub mod run;
 pub mod test;

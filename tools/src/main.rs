@@ -1,12 +1,13 @@
 //! The `cargo dc` command.
 
+mod assets;
 mod commands;
 mod settings;
 mod status;
 mod workspace;
 
 use clap::{Parser, Subcommand};
-use commands::{build, burn, check, disc, doctor, licence, new, rules, run, test};
+use commands::{build, burn, check, convert, disc, doctor, licence, new, pack, rules, run, test};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
@@ -50,6 +51,14 @@ enum Command {
     Licence(licence::Arguments),
     /// Write a CDI image to a CD-R
     Burn(burn::Arguments),
+    /// Convert models, images and other assets by hand
+    Convert(convert::Arguments),
+    /// Describe an asset, an archive, an ELF file or a disc image
+    Inspect(convert::InspectArguments),
+    /// Put a folder's files in a pack
+    Pack(pack::Arguments),
+    /// Take the files out of a pack or an AGS library
+    Unpack(pack::UnpackArguments),
 }
 
 /// The command line, as the parser needs it.
@@ -84,6 +93,10 @@ fn main() -> ExitCode {
         Command::Disc(arguments) => disc::execute(&arguments).map(success),
         Command::Licence(arguments) => licence::execute(&arguments).map(success),
         Command::Burn(arguments) => burn::execute(&arguments).map(success),
+        Command::Convert(arguments) => convert::execute(&arguments).map(success),
+        Command::Inspect(arguments) => convert::inspect(&arguments).map(success),
+        Command::Pack(arguments) => pack::execute(&arguments).map(success),
+        Command::Unpack(arguments) => pack::unpack(&arguments).map(success),
     };
     result.unwrap_or_else(|error| {
         status::error(&format!("{error:#}"));

@@ -8,7 +8,7 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 const KEYS: &str = "title, maker, product, version, date, regions, peripherals, layout, logo, assets, files, \
-                    ram-end, stack-size, linker-script";
+                    ram-end, stack-size, linker-script, convert, pack";
 
 const PROGRAM_START: u32 = 0x8C01_0000;
 const RAM_END: u32 = 0x8D00_0000;
@@ -22,6 +22,7 @@ pub struct Settings {
     pub disc: DiscOptions,
     /// The folder whose contents are converted and put on the disc.
     pub assets: Option<PathBuf>,
+    pub convert: dc_assets::Settings,
 }
 
 impl Settings {
@@ -90,6 +91,9 @@ impl Settings {
                 self.link.stack_size = Some(size.next_multiple_of(32));
             }
             "linker-script" => self.link.linker_script = Some(path(value)?),
+            "convert" => self.convert = dc_assets::Settings::from_table(value).map_err(|cause| anyhow!(cause))?,
+            // Its defaults depend on the package, so `assets::pack_settings` reads it.
+            "pack" => {}
             _ => bail!("there is no such key; the keys are {KEYS}"),
         }
         Ok(())

@@ -86,7 +86,11 @@ impl Package {
     }
 
     pub fn depends_on_boot(&self) -> bool {
-        self.dependencies.iter().any(|dependency| dependency.name == "dc-boot")
+        self.depends_on("dc-boot")
+    }
+
+    pub fn depends_on(&self, name: &str) -> bool {
+        self.dependencies.iter().any(|dependency| dependency.name == name)
     }
 
     fn is_for_console(&self) -> bool {
@@ -148,6 +152,10 @@ impl Workspace {
             bail!("no package in this workspace depends on dc-boot; name one with `-p NAME`");
         }
         Ok(chosen)
+    }
+
+    pub fn packages(&self) -> &[Package] {
+        &self.packages
     }
 
     pub fn package_at(&self, manifest: &Path) -> Option<&Package> {

@@ -3,26 +3,33 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use dc_catalog::classes::{Output, plain};
+use dc_catalog::classes::{Output, archive::ARCHIVE, plain};
 use dc_catalog::text::fold;
 use dc_catalog::{Catalog, Source};
 
 use crate::files::{folder_of, real_path};
 use crate::job::Outcome;
 use crate::kind::{self, Kind};
-use crate::{Error, Facts, Failure, Job, Result, Settings, parallel};
+use crate::{Error, Facts, Failure, Job, Result, Settings, archive, parallel, products};
 
-/// Describes a source, or a file that was converted.
+/// Describes a source, a file that was converted, an ELF file or a disc image.
 pub fn inspect(path: &Path, settings: &Settings) -> Result<Facts> {
     let catalog = lone(path, settings)?;
     let source = &catalog.sources()[0];
+    if *source.class() == plain::COPY
+        && let Some(facts) = products::inspect(path)
+    {
+        return facts;
+    }
     let job = Job::new(&catalog, source, source.name().to_owned(), settings.options(source));
     kind::run(Kind::of(source.class()).inspect, &job)
 }
 
 fn lone(path: &Path, settings: &Settings) -> Result<Catalog> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Catalog::lone(path, settings.kinds.covering(&name).last().map(|(_, class)| **class))
+    let catalog = Catalog::lone(path, settings.kinds.covering(&name).last().map(|(_, class)| **class))?;
+    let is_library = *catalog.sources()[0].class() == plain::COPY && archive::is_appended(path);
+    if is_library { Catalog::lone(path, Some(&ARCHIVE)) } else { Ok(catalog) }
 }
 
 /// One source to convert.

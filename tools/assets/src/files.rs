@@ -72,3 +72,20 @@ pub(crate) fn hash_file(path: &Path) -> io::Result<u64> {
     }
     Ok(hasher.digest())
 }
+
+/// Deletes every file that is not to be kept, and the folders that this empties.
+pub(crate) fn sweep(folder: &Path, prefix: &str, keep: &dyn Fn(&str) -> bool) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", dc_catalog::text::compose(&entry.file_name().to_string_lossy()));
+        if entry.file_type()?.is_dir() {
+            sweep(&entry.path(), &format!("{name}/"), keep)?;
+            if fs::read_dir(entry.path())?.next().is_none() {
+                fs::remove_dir(entry.path())?;
+            }
+        } else if !keep(&name) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}

@@ -10,6 +10,7 @@ static ALL: &[&Kind] = &[
     // One to a line, in any order.
     &crate::plain::COPY,
     &crate::plain::SKIP,
+    &crate::archive::KIND,
     &crate::model::KIND,
     &crate::picture::KIND,
 ];

@@ -14,19 +14,23 @@ mod job;
 mod kind;
 mod options;
 mod parallel;
+mod products;
 mod settings;
 mod usage;
 
 // The kinds of asset.
+mod archive;
 mod model;
 mod picture;
 mod plain;
 
+pub use archive::{Mode, PackSettings, PackSummary, pack, stage_disc, unpack};
 pub use by_hand::{convert, inspect};
 pub use dc_catalog::{Error, Result};
 pub use facts::Facts;
 pub use folder::{Asset, Failure, Progress, Report, convert_folder};
 pub use job::Job;
 pub use options::Options;
+pub use products::program_memory;
 pub use settings::Settings;
 pub use usage::{Memory, Usage, format_size};

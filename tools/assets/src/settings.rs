@@ -61,6 +61,11 @@ impl Settings {
         self.tables.add(pattern, values)
     }
 
+    /// The Rust source of the constants that name the assets in `folder`.
+    pub fn constants(&self, folder: &Path) -> Result<String> {
+        dc_catalog::constants(&Catalog::scan(folder, &self.kinds)?, "dc_engine::asset")
+    }
+
     /// Those for one source. A glob may cover several kinds, and each takes the keys that it knows.
     pub(crate) fn options(&self, source: &Source) -> Options {
         let kind = Kind::of(source.class());

@@ -1,5 +1,6 @@
 //! `cargo dc build`.
 
+use crate::assets::{self, Assets};
 use crate::settings::Settings;
 use crate::status;
 use crate::workspace::{self, CargoOptions, Package, Workspace};
@@ -47,10 +48,12 @@ impl Build {
         let packages = workspace.select(options)?;
         for package in &packages {
             Settings::of(package)?;
+            assets::pack_settings(package)?;
         }
         let sysroot = workspace::sysroot()?;
         let mut cargo = options.command(&sysroot, subcommand, &packages)?;
         choose_targets(&mut cargo);
+        assets::announce_names(&workspace, &mut cargo);
         let _lock = dc_build::lock_folder(&workspace.output_folder(), &status::progress)?;
         Ok(Self { programs: dc_build::compile(cargo)?, workspace, sysroot, _lock })
     }
@@ -69,19 +72,15 @@ impl Build {
 
     /// The settings for the program's disc, with its assets converted and counted among its files.
     pub fn disc_options(&self, program: &Program) -> Result<super::disc::DiscOptions> {
+        Ok(self.disc_and_assets(program)?.0)
+    }
+
+    fn disc_and_assets(&self, program: &Program) -> Result<(super::disc::DiscOptions, Option<Assets>)> {
         let package = self.package_of(program)?;
-        let Settings { mut disc, assets, .. } = Settings::of(package)?;
-        if let Some(source) = assets {
-            let converted = self.workspace.output_folder().join(format!("{}.assets", package.name));
-            let report = dc_assets::convert_folder(&source, &converted, &Default::default(), &|_| {})?;
-            report.warnings.iter().for_each(|warning| status::warning(warning));
-            if report.converted > 0 {
-                let total = report.converted + report.unchanged;
-                status::progress("Converted", &format!("{} of {total} assets", report.converted));
-            }
-            disc.files.push(converted);
-        }
-        Ok(disc)
+        let (mut disc, assets) =
+            (Settings::of(package)?.disc, Assets::build(package, &self.workspace.output_folder())?);
+        disc.files.extend(assets.as_ref().map(|assets| assets.folder.clone()));
+        Ok((disc, assets))
     }
 
     /// Puts the program's ELF, and its disc if wanted, in the output folder.
@@ -97,7 +96,9 @@ impl Build {
         let size = dc_disc::BootFile::from_elf(&elf).map(|boot| format!(" ({} bytes to load)", boot.bytes().len()));
         status::progress("Wrote", &format!("{}{}", elf.display(), size.unwrap_or_default()));
         if with_disc {
-            self.disc_options(program)?.write(&elf, &disc)?;
+            let (options, assets) = self.disc_and_assets(program)?;
+            options.write(&elf, &disc)?;
+            assets.map_or(Ok(()), |assets| assets.report_use(&elf, &disc))?;
         }
         Ok(Output { elf, disc: with_disc.then_some(disc) })
     }

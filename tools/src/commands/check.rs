@@ -20,8 +20,10 @@ pub fn execute(subcommand: &str) -> Result<ExitCode> {
     let passed_on: Vec<OsString> = crate::words().into_iter().skip(2).collect();
     let mut cargo = workspace::sysroot()?.cargo(subcommand)?;
     let for_cargo = passed_on.split(|word| word == "--").next().unwrap_or_default();
+    let workspace = Workspace::read(manifest_path(for_cargo))?;
+    crate::assets::announce_names(&workspace, &mut cargo);
     if for_cargo.iter().any(|word| word == "--workspace") {
-        for package in Workspace::read(manifest_path(for_cargo))?.other_packages() {
+        for package in workspace.other_packages() {
             cargo.args(["--exclude", &package.name]);
         }
     }

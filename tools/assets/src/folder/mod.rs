@@ -8,6 +8,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Mutex;
 
+use dc_catalog::classes::archive::ARCHIVE;
 use dc_catalog::text::fold;
 use dc_catalog::{Catalog, Source};
 
@@ -15,6 +16,7 @@ use crate::kind::{self, Kind};
 use crate::{Error, Job, Memory, Options, Result, Settings, Usage, format_size, parallel};
 use journal::Record;
 use output::Output;
+pub(crate) use output::lock_state;
 
 /// More errors than this at once would only hide the first.
 const MAX_SHOWN_ERRORS: usize = 20;
@@ -155,7 +157,7 @@ impl Report {
             outputs: record.outputs.iter().map(|(name, _)| name.clone()).collect(),
             usage: record.usage,
             is_sound: record.is_sound,
-            may_pack: task.options.flag("pack")?.unwrap_or(true),
+            may_pack: task.options.flag("pack")?.unwrap_or(*task.source.class() != ARCHIVE),
             may_compress: task.options.flag("compress")?.unwrap_or(!record.is_streamed),
         });
         Ok(())

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use dc_catalog::Catalog;
@@ -10,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Task;
 use super::journal::{Journal, Record};
-use crate::files::{Stamp, real_path};
+use crate::files::{Stamp, real_path, sweep};
 use crate::job::Outcome;
 use crate::{Error, Result};
 
@@ -32,18 +31,14 @@ impl Output {
         if root.starts_with(&source) || source.starts_with(&root) {
             return Err(Error::new(folder, "the output and the assets are inside one another; choose another output"));
         }
-        let state = root.with_added_extension("state");
         fs::create_dir_all(&root).map_err(&unusable)?;
         // In this order, because another run makes the state before it makes any output.
-        if fs::read_dir(&root).map_err(&unusable)?.next().is_some() && !state.is_dir() {
+        if fs::read_dir(&root).map_err(&unusable)?.next().is_some() && !root.with_added_extension("state").is_dir() {
             let message =
                 "it holds files that the converter did not make, and would delete; empty it or choose another";
             return Err(Error::new(folder, message));
         }
-        fs::create_dir_all(&state).map_err(&unusable)?;
-        let lock = File::create(state.join("lock")).and_then(|lock| lock.lock().map(|()| lock));
-        let _lock = lock.map_err(Error::io(&state, "lock it"))?;
-        sweep(&state, "", &|name| !name.ends_with(".partial")).map_err(Error::io(&state, "remove stale files"))?;
+        let (state, _lock) = lock_state(&root)?;
         let converter = std::env::current_exe().and_then(|program| Stamp::of(&program)).ok();
         Ok(Self { journal: Journal::open(&state.join("journal"))?, root, state, converter, _lock })
     }
@@ -97,19 +92,16 @@ fn output_names<'a>(records: impl Iterator<Item = &'a Record>) -> impl Iterator<
     records.flat_map(|record| &record.outputs).map(|(name, _)| name.as_str())
 }
 
-/// Deletes every file that is not to be kept, and the folders that this empties.
-pub(crate) fn sweep(folder: &Path, prefix: &str, keep: &dyn Fn(&str) -> bool) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = format!("{prefix}{}", dc_catalog::text::compose(&entry.file_name().to_string_lossy()));
-        if entry.file_type()?.is_dir() {
-            sweep(&entry.path(), &format!("{name}/"), keep)?;
-            if fs::read_dir(entry.path())?.next().is_none() {
-                fs::remove_dir(entry.path())?;
-            }
-        } else if !keep(&name) {
-            fs::remove_file(entry.path())?;
+/// The folder beside `output` that holds its state, locked until the file is dropped.
+pub(crate) fn lock_state(output: &Path) -> Result<(PathBuf, File)> {
+    let state = real_path(output).map_err(Error::io(output, "find it"))?.with_added_extension("state");
+    let lock = fs::create_dir_all(&state).and_then(|()| File::create(state.join("lock")));
+    let lock = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(Error::io(&state, "lock it"))?;
+    // What a killed run was writing.
+    for entry in fs::read_dir(&state).map_err(Error::io(&state, "list the folder"))?.flatten() {
+        if entry.path().extension().is_some_and(|extension| extension == "partial") {
+            fs::remove_file(entry.path()).map_err(Error::io(&entry.path(), "remove it"))?;
         }
     }
-    Ok(())
+    Ok((state, lock))
 }

@@ -98,3 +98,48 @@ fn refuses_a_loop_of_links() {
     std::os::unix::fs::symlink("..", project.asset("text/up")).unwrap();
     project.assert_fails("up: this link leads");
 }
+
+#[test]
+fn a_texture_that_moves_or_turns_up_redoes_its_model() {
+    let project = sample();
+    project.put("models/ship.mtl", "newmtl hull\nmap_Kd sky.png").convert().unwrap();
+    assert_eq!(counts(project.put("models/sky.png", white_png())), (2, 2));
+    assert_eq!(counts(project.put("models/sky.png", png(8, 8, |_, _| [9; 4]))), (1, 3));
+}
+
+#[test]
+fn every_broken_asset_is_reported_and_the_sound_ones_are_kept() {
+    let project = sample();
+    project.put("a.png", "").put("b.obj", "").assert_fails("2 assets cannot be converted");
+    assert_eq!(counts(project.put("a.png", white_png()).put("b.obj", TRIANGLE)), (2, 3));
+}
+
+#[test]
+fn what_a_kill_leaves_is_cleared_up() {
+    let project = sample();
+    project.convert().unwrap();
+    let [journal, partial] = ["journal", ".1-1.partial"].map(|name| project.output("../out.state").join(name));
+    let lines = fs::read(&journal).unwrap();
+    fs::write(&journal, &lines[..lines.len() - 9]).unwrap();
+    fs::write(&partial, "half").unwrap();
+    assert_eq!([counts(&project), counts(&project)], [(1, 2), (0, 3)]);
+    assert!(!partial.exists());
+}
+
+#[test]
+fn builds_at_once_take_turns() {
+    let project = sample();
+    let runs = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(|| counts(&project))).map(|run| run.join()));
+    assert_eq!(runs.map(|run| run.unwrap().0).iter().sum::<usize>(), 3);
+}
+
+#[test]
+fn constants_follow_the_folders() {
+    let project = sample();
+    let constants = || dc_assets::Settings::default().constants(&project.asset(""));
+    let code = constants().unwrap();
+    let ship = "SHIP_OBJ: dc_engine::asset::Asset<dc_engine::asset::Model> = dc_engine::asset::Asset::new(\"models/Ship.dcmesh\")";
+    assert!(code.contains("pub mod r#models {") && code.contains(ship) && !code.contains("MTL"), "{code}");
+    project.put("a b.txt", "").put("a-b.txt", "");
+    assert!(constants().unwrap_err().to_string().contains("it and a b.txt would both be the constant A_B_TXT"));
+}

@@ -1,5 +1,6 @@
 //! The converter, driven as `cargo dc build` drives it, and read back as the console reads it.
 
+mod archives;
 mod by_hand;
 mod corpus;
 mod folder;

@@ -1,5 +1,6 @@
 //! What a file can be taken for. Each class has a converter in `dc-assets`.
 
+pub mod archive;
 pub mod model;
 pub mod picture;
 pub mod plain;
@@ -15,6 +16,7 @@ pub static ALL: &[&Class] = &[
     // One to a line, in any order.
     &plain::COPY,
     &plain::SKIP,
+    &archive::ARCHIVE,
     &model::MODEL,
     &picture::TEXTURE,
 ];
