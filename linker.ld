@@ -1,4 +1,4 @@
-/* Loaders own the first 64 KiB of RAM. The program follows, then the heap; the stack is at the top. */
+/* Loaders own the first 64 KiB of RAM. The program follows, then the heap; the stacks are at the top. */
 ENTRY(_start)
 
 MEMORY
@@ -38,9 +38,10 @@ SECTIONS
     } > RAM
 }
 
+/* Below the stack, in whole pages: its guard, the interrupt stack and that one's guard. */
 __stack_top = __ram_end;
-__stack_bottom = __stack_top - __stack_size;
+__stack_bottom = (__stack_top - __stack_size) & 0xFFFFF000;
 __heap_start = __bss_end;
-__heap_end = __stack_bottom;
+__heap_end = __stack_bottom - 24K;
 
 ASSERT(__heap_start <= __heap_end, "the program leaves no room for its stack");

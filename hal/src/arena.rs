@@ -24,6 +24,8 @@ use core::ptr::NonNull;
 
 use linked_list_allocator::Heap;
 
+use crate::dma::{self, Buffer};
+
 /// The allocator needs room for one link, after aligning it.
 const SMALLEST_ARENA: usize = 3 * size_of::<usize>();
 
@@ -49,6 +51,24 @@ impl core::error::Error for OutOfMemory {}
 pub struct Arena<'memory> {
     heap: RefCell<Heap>,
     memory: PhantomData<&'memory mut [MaybeUninit<u8>]>,
+    /// Keeps the memory alive, if it is not borrowed.
+    _owned: Buffer,
+}
+
+impl Arena<'static> {
+    /// Takes `size` bytes from the main heap, and gives them back in one piece when it is dropped.
+    pub fn on_heap(size: usize) -> Result<Self, dma::OutOfMemory> {
+        Buffer::new(size).map(Self::from)
+    }
+}
+
+/// With [`static_buffer!`](crate::static_buffer), this makes an arena that needs no heap.
+impl From<Buffer> for Arena<'static> {
+    fn from(mut buffer: Buffer) -> Self {
+        // SAFETY: the bytes do not move, live as long as the arena, and are never read through the buffer again.
+        let memory = unsafe { core::slice::from_raw_parts_mut(buffer.as_mut_ptr().cast(), buffer.len()) };
+        Self { _owned: buffer, ..Self::new(memory) }
+    }
 }
 
 impl<'memory> Arena<'memory> {
@@ -60,7 +80,7 @@ impl<'memory> Arena<'memory> {
             // SAFETY: the memory is borrowed for as long as the heap can be reached.
             unsafe { Heap::new(memory.as_mut_ptr().cast(), memory.len()) }
         };
-        Self { heap: RefCell::new(heap), memory: PhantomData }
+        Self { heap: RefCell::new(heap), memory: PhantomData, _owned: Buffer::default() }
     }
 
     /// Moves `value` into the arena.
@@ -70,6 +90,24 @@ impl<'memory> Arena<'memory> {
         // SAFETY: the block is fresh, and laid out for a `T`.
         unsafe { pointer.write(value) };
         Ok(ArenaBox { pointer, layout, heap: &self.heap, value: PhantomData })
+    }
+
+    /// Makes a slice of `length` values, each from its index.
+    pub fn alloc_slice<T>(
+        &self,
+        length: usize,
+        mut make: impl FnMut(usize) -> T,
+    ) -> Result<ArenaBox<'_, [T]>, OutOfMemory> {
+        let layout = Layout::array::<T>(length).map_err(|_| self.no_room_for(usize::MAX))?;
+        let start = self.allocate(layout)?.cast::<T>();
+        // SAFETY: the block is fresh, and laid out for this many.
+        (0..length).for_each(|index| unsafe { start.add(index).write(make(index)) });
+        Ok(ArenaBox {
+            pointer: NonNull::slice_from_raw_parts(start, length),
+            layout,
+            heap: &self.heap,
+            value: PhantomData,
+        })
     }
 
     /// Allocates `length` zeros. The block is padded to a multiple of `alignment`, so with 32 it owns whole cache lines.
@@ -177,6 +215,14 @@ mod tests {
         let arena = Arena::new(&mut memory[1..]);
         let buffer = arena.alloc_bytes(33, 32).unwrap();
         assert_eq!((buffer.as_ptr().addr() % 32, &*buffer, arena.used()), (0, &[0; 33][..], 64));
+    }
+
+    #[test]
+    fn an_arena_that_owns_its_memory_holds_slices() {
+        let arena = Arena::on_heap(100).unwrap();
+        let squares = arena.alloc_slice(4, |index| index * index).unwrap();
+        assert_eq!(*squares, [0, 1, 4, 9]);
+        assert!(arena.alloc_slice(100, |_| 0_u8).is_err() && arena.alloc_slice(usize::MAX, |_| 0_u64).is_err());
     }
 
     #[test]

@@ -1,11 +1,31 @@
 //! The console link, where [`print!`](crate::print) goes: dcload if it loaded the program, and the serial port otherwise.
 //!
-//! Text is UTF-8 and lines end in a bare `\n`. Writing blocks, and works in interrupt handlers. On the host the link is
+//! Text is UTF-8 and lines end in a bare `\n`. Writing blocks unless a [`Port`](crate::serial::Port) is open, and works in interrupt handlers. On the host the link is
 //! standard output.
 
+use core::cell::Cell;
 use core::fmt;
 
-use crate::{dcload, serial};
+use crate::dcload;
+use crate::interrupt::{self, Mutex};
+use crate::serial::unbuffered;
+
+/// Another way of sending text.
+pub(crate) struct Link {
+    pub write: fn(&[u8]),
+    pub flush: fn(),
+}
+
+static REDIRECTION: Mutex<Cell<Option<&Link>>> = Mutex::new(Cell::new(None));
+
+/// Gives the link that was in force.
+pub(crate) fn redirect(link: Option<&'static Link>) -> Option<&'static Link> {
+    interrupt::free(|cs| REDIRECTION.borrow(cs).replace(link))
+}
+
+fn redirection() -> Option<&'static Link> {
+    interrupt::free(|cs| REDIRECTION.borrow(cs).get())
+}
 
 /// Prints to the [console link](crate::console).
 #[macro_export]
@@ -29,7 +49,7 @@ macro_rules! println {
 
 pub(crate) fn start() {
     if !dcload::is_resident() {
-        serial::start();
+        unbuffered::start();
     }
 }
 
@@ -40,16 +60,18 @@ pub fn write(bytes: &[u8]) {
     std::print!("{}", std::string::String::from_utf8_lossy(bytes));
     if dcload::is_resident() {
         dcload::write(bytes);
+    } else if let Some(link) = redirection() {
+        (link.write)(bytes);
     } else if cfg!(target_vendor = "sega") {
-        serial::write(bytes);
+        unbuffered::write(bytes);
     }
 }
 
 /// Sends formatted text.
 pub fn write_fmt(text: fmt::Arguments<'_>) {
-    struct Link;
+    struct Text;
 
-    impl fmt::Write for Link {
+    impl fmt::Write for Text {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             write(text.as_bytes());
             Ok(())
@@ -57,12 +79,14 @@ pub fn write_fmt(text: fmt::Arguments<'_>) {
     }
 
     // Only a value's own formatting can fail, and there is nowhere else to say so.
-    let _ = fmt::write(&mut Link, text);
+    let _ = fmt::write(&mut Text, text);
 }
 
 /// Waits until all that was written has left the console.
 pub fn flush() {
-    if cfg!(target_vendor = "sega") && !dcload::is_resident() {
-        serial::flush();
+    if let Some(link) = redirection() {
+        (link.flush)();
+    } else if cfg!(target_vendor = "sega") && !dcload::is_resident() {
+        unbuffered::flush();
     }
 }

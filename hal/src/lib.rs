@@ -23,8 +23,11 @@ pub mod dma;
 pub mod flash;
 pub mod g2;
 pub mod interrupt;
+pub mod logger;
 pub mod math;
 pub mod mmio;
+pub mod performance;
+pub mod rtc;
 pub mod serial;
 pub mod shutdown;
 pub mod store_queue;
@@ -69,10 +72,14 @@ pub struct Peripherals {
     pub sound: token::Sound,
     /// The processor's fast way of writing to devices.
     pub store_queues: StoreQueues,
-    /// The serial port's settings and input.
+    /// For [`serial::Port`].
     pub serial: Serial,
     /// A periodic interrupt.
     pub timer: Timer,
+    /// Copies from RAM to RAM in the background.
+    pub dma: [dma::Channel; 2],
+    /// The performance counters. Under dcload only the first can be used.
+    pub counters: [performance::Counter; 2],
 }
 
 impl Peripherals {
@@ -90,6 +97,8 @@ impl Peripherals {
             store_queues: StoreQueues(()),
             serial: Serial(()),
             timer: Timer(()),
+            dma: dma::Channel::BOTH,
+            counters: performance::Counter::BOTH,
         }
     }
 }

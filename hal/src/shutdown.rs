@@ -21,6 +21,10 @@ pub enum Device {
 /// A part of this crate that keeps state. Registering keeps its code out of programs that never use it.
 #[derive(Clone, Copy)]
 pub(crate) enum Service {
+    Dma,
+    Timer,
+    Alarms,
+    Serial,
     Listeners,
     BusEvents,
 }

@@ -24,6 +24,11 @@ pub unsafe fn start() {
     console::start();
 }
 
+/// Makes sure that an interrupt comes at least every millisecond.
+pub fn interrupt_every_millisecond() {
+    time::wake_up::repeat_every(time::TICKS_PER_SECOND / 1000);
+}
+
 /// Stops the drivers' DMA and silences the system bus.
 pub fn stop_devices() {
     shutdown::stop_devices();

@@ -8,17 +8,17 @@ use core::sync::atomic::{AtomicBool, Ordering};
 use dc_hal::console::write;
 use dc_hal::system;
 
+use super::stack::{self, Break, Stack};
 use super::{FAULT_EXIT_CODE, exit};
 
 const TEA: usize = 0xFF00_000C;
 const EXPEVT: usize = 0xFF00_0024;
+const USER_BREAK: u32 = 0x1E0;
 
-pub(super) const INTERRUPT_STACK_SIZE: usize = 16 * 1024;
 pub(super) const FAULT_STACK_SIZE: usize = 4 * 1024;
 
 // The vectors never use the program's stack pointer. If that were what had gone wrong, a second fault before SR.BL is
 // cleared would reset the console.
-pub(super) static mut INTERRUPT_STACK: MaybeUninit<[u64; INTERRUPT_STACK_SIZE / 8]> = MaybeUninit::uninit();
 pub(super) static mut FAULT_STACK: MaybeUninit<[u64; FAULT_STACK_SIZE / 8]> = MaybeUninit::uninit();
 
 /// The interrupted code's registers, as `vectors.s` pushes them.
@@ -37,10 +37,15 @@ pub(super) struct Context {
 }
 
 pub(super) extern "C" fn on_interrupt(context: &mut Context) {
+    if let Some(stack) = stack::patrol(context.general[15]) {
+        report_overflow(stack, context);
+    }
+    Stack::Interrupt.watch();
     // SAFETY: this is the interrupt vector.
     if let Err(code) = unsafe { system::dispatch(&mut context.pc) } {
         report("interrupt without a handler, INTEVT", code, context);
     }
+    Stack::Program.watch();
 }
 
 pub(super) extern "C" fn on_fault(context: &mut Context) {
@@ -52,9 +57,31 @@ pub(super) extern "C" fn on_fault(context: &mut Context) {
         0x120 => ("floating-point exception at", context.pc),
         0x160 => ("trapa at", context.pc.wrapping_sub(2)),
         0x180 | 0x1A0 => ("illegal instruction at", context.pc),
+        USER_BREAK => match stack::explain_break() {
+            Break::Trial => return,
+            Break::Overflow(stack) => report_overflow(stack, context),
+            Break::Other => ("user break at", context.pc),
+        },
         code => ("exception, EXPEVT", code),
     };
     report(cause, detail, context);
+}
+
+#[inline(never)]
+fn report_overflow(stack: Stack, context: &Context) -> ! {
+    stack::stop();
+    stack::end_patrols();
+    explain_overflow(stack);
+    report("stack overflow at", context.pc, context)
+}
+
+#[inline(never)]
+pub(super) fn explain_overflow(stack: Stack) {
+    write(match stack {
+        Stack::Program => b"The stack overflowed: raise stack-size, or",
+        Stack::Interrupt => b"An interrupt handler's stack overflowed:",
+    });
+    write(b" look for large locals and endless recursion\n");
 }
 
 #[inline(never)]

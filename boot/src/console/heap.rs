@@ -10,12 +10,17 @@ unsafe extern "C" {
     static mut __heap_end: u8;
 }
 
+/// Where the linker script ends the heap.
+pub(super) fn limit() -> usize {
+    (&raw mut __heap_end).addr()
+}
+
 /// # Safety
 ///
 /// Call once.
 pub(super) unsafe fn start() {
     let start = (&raw mut __heap_start).expose_provenance();
-    let size = (&raw mut __heap_end).addr() - start;
+    let size = limit().min(super::stack::floor()).saturating_sub(start);
     if size > 0 {
         // SAFETY: the linker script gives this range to the heap alone.
         unsafe { HEAP.init(start, size) };

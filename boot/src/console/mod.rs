@@ -2,6 +2,7 @@
 
 mod exception;
 mod heap;
+mod stack;
 
 use core::arch::global_asm;
 use core::panic::PanicInfo;
@@ -24,8 +25,7 @@ global_asm!(
     on_interrupt = sym exception::on_interrupt,
     fault_stack = sym exception::FAULT_STACK,
     fault_stack_size = const exception::FAULT_STACK_SIZE,
-    interrupt_stack = sym exception::INTERRUPT_STACK,
-    interrupt_stack_size = const exception::INTERRUPT_STACK_SIZE,
+    guard_size = const stack::GUARD_SIZE,
 );
 
 unsafe extern "Rust" {
@@ -42,6 +42,10 @@ unsafe extern "C" fn start() -> ! {
     // SAFETY: `_start` calls this once, with interrupts masked and statics ready.
     unsafe {
         system::start();
+        // A linker script asks for guards by leaving room for them.
+        if heap::limit() <= stack::floor() {
+            stack::start();
+        }
         heap::start();
         interrupt::unmask_all();
     }
@@ -62,12 +66,17 @@ pub unsafe fn run_main<T: Termination>(main: fn(Peripherals) -> T) -> ! {
 
 #[unsafe(export_name = "__dc_exit")]
 #[inline(never)]
-pub fn exit(code: u8) -> ! {
+pub fn exit(mut code: u8) -> ! {
     interrupt::mask_all();
+    if let Some(stack) = stack::last_patrol() {
+        exception::explain_overflow(stack);
+        code = FAULT_EXIT_CODE;
+    }
     system::stop_devices();
     system::stop_interrupts();
     crate::send_control("exit", u32::from(code));
     console::flush();
+    stack::stop();
     // SAFETY: nothing is running any more, and a loader expects the program back.
     unsafe { if system::has_loader() { __dc_return_to_loader(system::loader_call()) } else { __dc_idle() } }
 }

@@ -73,6 +73,20 @@ _start:
     fldi1   fr15
     frchg
 
+! A fault report prints every register, so none keeps what the loader left.
+    mov     #0, r3
+    mov     #0, r4
+    mov     #0, r5
+    mov     #0, r6
+    mov     #0, r7
+    mov     #0, r8
+    mov     #0, r9
+    mov     #0, r10
+    mov     #0, r11
+    mov     #0, r12
+    mov     #0, r13
+    mov     #0, r14
+
 ! A return address of zero ends backtraces.
     mov     #0, r0
     lds     r0, pr

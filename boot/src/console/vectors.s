@@ -214,5 +214,5 @@ __dc_idle:
     nop
 
     .balign 4
-.Linterrupt_stack:  .long {interrupt_stack} + {interrupt_stack_size}
+.Linterrupt_stack:  .long __stack_bottom - {guard_size}
 .Lon_interrupt:     .long {on_interrupt}

@@ -8,8 +8,8 @@
 //! use dc_hal::{Peripherals, math};
 //!
 //! #[dc_boot::test(timeout = 5)]
-//! fn the_port_starts_empty(mut console: Peripherals) {
-//!     assert_eq!(console.serial.try_read(), Ok(None));
+//! fn the_timer_starts(mut console: Peripherals) {
+//!     assert_eq!(console.timer.start(core::time::Duration::from_millis(1), || ()), Ok(()));
 //! }
 //!
 //! #[dc_boot::test(machine = "cable=rgb")]

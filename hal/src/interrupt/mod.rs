@@ -1,8 +1,9 @@
-//! Masking interrupts, and handling those of the SH-4's own devices. The rest arrive as [`bus`](crate::bus) events.
+//! Masking interrupts, waiting for them, and sharing state with their handlers.
 //!
-//! Interrupts are on when `main` starts. A handler is an ordinary function. It runs masked on a 16 KiB stack of its own,
-//! with every register of the interrupted code saved, both floating-point banks included. Share data with it through
-//! atomics or [`Shared`].
+//! Interrupts are on when `main` starts. A handler is a closure, given to an [`Alarm`](time::Alarm), the
+//! [`Timer`](time::Timer) or a [`bus`](crate::bus) event. It runs masked on a 16 KiB stack of its own, with every register
+//! of the interrupted code saved, both floating-point banks included. It may own state, and share more through atomics
+//! or [`Shared`].
 
 pub(crate) mod callbacks;
 #[cfg_attr(not(target_vendor = "sega"), path = "host.rs")]
@@ -36,15 +37,12 @@ pub fn free<R>(work: impl FnOnce(CriticalSection<'_>) -> R) -> R {
 
 /// An interrupt of one of the SH-4's own devices. The timers' are in [`time`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[repr(u16)]
-pub enum Source {
+pub(crate) enum Source {
     /// DMA channel 1 has finished.
     Dma1Done = 0x660,
     /// DMA channel 3 has finished.
     Dma3Done = 0x6A0,
-    /// A DMA transfer had a bad address.
-    DmaError = 0x6C0,
     /// The serial port saw a framing or parity error.
     SerialError = 0x700,
     /// The serial port has input.
@@ -132,11 +130,10 @@ pub fn sleep_until(limit: Duration, mut condition: impl FnMut() -> bool) -> Resu
         if now >= deadline {
             break Err(TimedOut);
         }
-        time::set_wake_up(deadline.ticks() - now.ticks());
+        time::wake_up::request(deadline);
         mask::unmask_and_sleep();
         mask_all();
     };
-    time::cancel_wake_up();
     // SAFETY: interrupts were on when this was called, so no critical section is open.
     unsafe { unmask_all() };
     result

@@ -1,4 +1,4 @@
-//! A monotonic clock, waits that have a limit, and a periodic timer.
+//! A monotonic clock, waits that have a limit, alarms and a periodic timer.
 //!
 //! ```
 //! use dc_hal::time::{self, Duration, Instant, TimedOut};
@@ -8,14 +8,17 @@
 //! assert!(start.elapsed() >= Duration::from_millis(2));
 //! ```
 
+mod alarm;
 mod timer;
 mod tmu;
+pub(crate) mod wake_up;
 
 use core::fmt;
 use core::ops::{Add, AddAssign, Sub};
 use core::sync::atomic::{AtomicU32, Ordering};
 pub use core::time::Duration;
 
+pub use self::alarm::Alarm;
 pub use self::timer::{PeriodOutOfRange, Timer};
 use self::tmu::Channel;
 use crate::interrupt;
@@ -37,6 +40,9 @@ static WRAPS: AtomicU32 = AtomicU32::new(0);
 pub struct Instant(u64);
 
 impl Instant {
+    /// The start of the program.
+    pub const START: Self = Self(0);
+
     /// The present. This also works with interrupts masked.
     #[inline(never)]
     pub fn now() -> Self {
@@ -157,7 +163,33 @@ pub fn delay(duration: Duration) {
     let _ = interrupt::sleep_until(duration, || false);
 }
 
+/// Sleeps until `moment`, which paces a loop without drift.
+pub fn delay_until(moment: Instant) {
+    while Instant::now() < moment {
+        delay(moment - Instant::now());
+    }
+}
+
+/// [`delay`] for drivers that are written for `embedded-hal`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Delay;
+
+impl embedded_hal::delay::DelayNs for Delay {
+    fn delay_ns(&mut self, nanos: u32) {
+        delay(Duration::from_nanos(nanos.into()));
+    }
+
+    fn delay_us(&mut self, micros: u32) {
+        delay(Duration::from_micros(micros.into()));
+    }
+
+    fn delay_ms(&mut self, millis: u32) {
+        delay(Duration::from_millis(millis.into()));
+    }
+}
+
 pub(crate) fn start() {
+    wake_up::start();
     Channel::Clock.start(u32::MAX, 0, || {
         count_wrap();
     });
@@ -170,15 +202,6 @@ fn count_wrap() -> bool {
         WRAPS.store(WRAPS.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
     }
     has_wrapped
-}
-
-/// Arranges an interrupt in `ticks` from now, or sooner if the counter does not reach that far.
-pub(crate) fn set_wake_up(ticks: u64) {
-    Channel::WakeUp.start(u32::try_from(ticks).unwrap_or(u32::MAX), 0, cancel_wake_up);
-}
-
-pub(crate) fn cancel_wake_up() {
-    Channel::WakeUp.stop();
 }
 
 #[cfg(test)]

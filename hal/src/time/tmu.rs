@@ -19,7 +19,7 @@ struct Registers {
 pub(super) enum Channel {
     /// Behind [`Timer`](super::Timer).
     Periodic,
-    /// Ends a sleep at its time limit.
+    /// Ends sleeps and rings alarms.
     WakeUp,
     /// Behind [`Instant`](super::Instant).
     Clock,
@@ -33,7 +33,7 @@ impl Channel {
     }
 
     /// Calls `handler` every `reload + 1` counts. A count takes `4 << (2 * prescaler)` peripheral clocks.
-    #[inline]
+    #[inline(never)]
     pub fn start(self, reload: u32, prescaler: u16, handler: fn()) {
         let registers = self.registers();
         interrupt::free(|_| {
@@ -67,6 +67,18 @@ impl Channel {
     #[inline]
     pub fn count(self) -> u32 {
         self.registers().tcnt.read()
+    }
+
+    #[inline]
+    pub fn set_count(self, count: u32) {
+        // SAFETY: this only moves the channel's next interrupt.
+        unsafe { self.registers().tcnt.write(count) };
+    }
+
+    #[inline]
+    pub fn set_reload(self, reload: u32) {
+        // SAFETY: this only changes the channel's period.
+        unsafe { self.registers().tcor.write(reload) };
     }
 
     /// Whether the count has passed zero since the last call.

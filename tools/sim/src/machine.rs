@@ -193,6 +193,7 @@ impl Machine {
             self.with_devices(|devices, now, host| devices.advance(now, host));
         }
         self.collect_console();
+        self.follow_serial_script();
         self.irl = self.devices.irl();
         self.request = self.onchip.request(self.irl);
         if let Some(request) = self.request

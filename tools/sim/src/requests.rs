@@ -18,6 +18,7 @@ impl Machine {
     pub fn observe(&mut self, key: &str) -> Option<String> {
         match key.split_whitespace().collect::<Vec<_>>().as_slice() {
             ["cycles"] => Some(self.cycles().to_string()),
+            ["serial", words @ ..] => self.onchip.scif.observe(words),
             ["frames"] => Some(self.frames().to_string()),
             words => self.with_devices(|devices, now, host| {
                 devices.advance(now, host);

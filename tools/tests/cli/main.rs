@@ -3,5 +3,6 @@
 mod build;
 mod project;
 mod run;
+mod runtime;
 mod setup;
 mod testing;

@@ -8,7 +8,7 @@
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
 
-use dc_hal::{Peripherals, cache, println, serial};
+use dc_hal::{Peripherals, cache, performance, println, serial};
 use hardware_tests::{AFTER_RETURN, EntryState, LOADER_VBR, enter};
 
 const DCLOAD: EntryState =
@@ -41,12 +41,16 @@ fn main(mut console: Peripherals) {
             cache::write_back(&START_NUMBER);
             // SAFETY: nothing else is at dcload's address, there is no DMA, and the statics are made for this.
             unsafe {
+                cache::flush(&*(0x8C00_4004 as *const [usize; 2]));
                 (0xAC00_4004 as *mut [usize; 2]).write_volatile([0xDEAD_BEEF, loader_call as *const () as usize]);
                 enter(&DCLOAD)
             }
         }
         2 => {
-            assert_eq!(console.serial.try_read(), Err(serial::Error::OwnedByLoader));
+            let port = serial::Port::open(console.serial, serial::Config::CONSOLE);
+            assert_eq!(port.err(), Some(serial::Error::OwnedByLoader));
+            let counting = console.counters.each_mut().map(|counter| counter.start(performance::Event::Cycles));
+            assert!(counting.map(|result| result == Err(performance::Unavailable::OwnedByLoader)) == [false, true]);
             println!("Hello, loader");
             dc_boot::exit(7)
         }

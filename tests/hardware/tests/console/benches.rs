@@ -5,6 +5,7 @@ use core::hint::black_box;
 
 use dc_boot::testing::Bencher;
 use dc_hal::cache::{self, Aligned};
+use dc_hal::dma::Buffer;
 use dc_hal::time::Instant;
 use dc_hal::{Peripherals, math};
 
@@ -45,6 +46,23 @@ fn fill_32_kib_through_the_store_queues(bencher: &mut Bencher, mut console: Peri
 fn fill_32_kib_through_the_cache(bencher: &mut Bencher) {
     let mut buffer = Box::new(Aligned([0_u32; 8192]));
     bencher.iter(|| black_box(&mut buffer).fill(black_box(7)));
+}
+
+#[dc_boot::bench]
+fn copy_64_kib_by_dma(bencher: &mut Bencher, console: Peripherals) {
+    let [channel, _] = console.dma;
+    let mut idle = Some((channel, Buffer::new(0x1_0000).unwrap(), Buffer::new(0x1_0000).unwrap()));
+    bencher.iter(|| {
+        let (channel, source, destination) = idle.take().unwrap();
+        let finished = channel.start_copy(source, destination).wait();
+        idle = Some((finished.channel, finished.source, finished.destination));
+    });
+}
+
+#[dc_boot::bench]
+fn copy_64_kib_by_the_processor(bencher: &mut Bencher) {
+    let (source, mut destination) = (Buffer::new(0x1_0000).unwrap(), Buffer::new(0x1_0000).unwrap());
+    bencher.iter(|| black_box(&mut destination).copy_from_slice(black_box(&source)));
 }
 
 #[dc_boot::bench]

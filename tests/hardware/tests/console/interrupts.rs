@@ -5,7 +5,6 @@ use core::hint::black_box;
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
-use dc_hal::bus::Event;
 use dc_hal::math::{self, Matrix};
 use dc_hal::time::{self, Duration};
 use dc_hal::{Peripherals, interrupt};
@@ -162,23 +161,4 @@ fn critical_sections_nest_and_hold_an_interrupt_back(mut console: Peripherals) {
     });
     time::delay(Duration::from_micros(50));
     assert_eq!((interrupt::are_masked(), CALLS.load(Relaxed)), (false, 1));
-}
-
-#[dc_boot::test]
-fn a_bus_event_is_handled_or_polled(console: Peripherals) {
-    let mut maple = dc_maple::Maple::new(console.maple);
-    let limit = Duration::from_millis(50);
-    Event::MapleDmaDone.clear();
-    CALLS.store(0, Relaxed);
-    Event::MapleDmaDone.set_handler(|event| {
-        assert!(event == Event::MapleDmaDone && !event.is_pending() && interrupt::are_masked());
-        count_call();
-    });
-    maple.poll();
-    interrupt::sleep_until(limit, || CALLS.load(Relaxed) > 0).unwrap();
-
-    Event::MapleDmaDone.remove_handler();
-    maple.poll();
-    time::wait_until(limit, || Event::MapleDmaDone.is_pending()).unwrap();
-    assert_eq!(CALLS.load(Relaxed), 1);
 }

@@ -5,12 +5,18 @@
 
 extern crate alloc;
 
+mod alarms;
 mod benches;
+mod bus;
 mod controller;
 mod disc;
+mod dma;
 mod interrupts;
 mod memory;
+mod performance;
 mod requests;
+mod serial;
+mod settings;
 mod time;
 mod vectors;
 

@@ -4,9 +4,11 @@ use core::cell::RefCell;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
+use dc_boot::testing::{observe, skip};
 use dc_hal::interrupt::{self, Mutex};
 use dc_hal::time::{self, Duration, Instant, TimedOut};
-use dc_hal::{Peripherals, Timer};
+use dc_hal::{Peripherals, Timer, rtc};
+use embedded_hal::delay::DelayNs;
 
 /// The counter behind the clock.
 const TCNT2: *mut u32 = 0xFFD8_0024 as *mut u32;
@@ -18,7 +20,7 @@ fn count_call() {
 }
 
 #[track_caller]
-fn assert_took(start: Instant, micros: u128) {
+pub fn assert_took(start: Instant, micros: u128) {
     let elapsed = start.elapsed().as_micros();
     assert!((micros..micros + 100).contains(&elapsed), "took {elapsed} µs, not {micros}");
 }
@@ -91,4 +93,50 @@ fn the_clock_runs_on_when_its_counter_wraps_masked_or_not() {
     };
     cross_the_wrap();
     interrupt::free(|_| cross_the_wrap());
+}
+
+#[dc_boot::test]
+fn embedded_hal_delays_and_deadlines_are_kept() {
+    let start = Instant::now();
+    time::Delay.delay_ms(1);
+    time::Delay.delay_us(500);
+    time::Delay.delay_ns(500_000);
+    assert_took(start, 2000);
+    time::delay_until(start + Duration::from_millis(3));
+    time::delay_until(start);
+    assert_took(start, 3000);
+}
+
+/// Taking the peripheral clock for 50 MHz would be out by 25 ms in these ten seconds.
+#[dc_boot::test(timeout = 30)]
+fn seconds_agree_with_the_real_time_clock() {
+    if observe("cycles").is_none() {
+        skip("Flycast runs its processor at 200 MHz");
+    }
+    let next_tick = || {
+        let before = rtc::now().unwrap();
+        while rtc::now().unwrap() == before {
+            time::delay(Duration::from_micros(500));
+        }
+        (before.seconds(), Instant::now())
+    };
+    let (first, start) = next_tick();
+    time::delay(Duration::from_millis(9990));
+    let (last, end) = next_tick();
+    assert_eq!(last - first, 10);
+    assert!((end - start).abs_diff(Duration::from_secs(10)) < Duration::from_millis(1), "{:?}", end - start);
+}
+
+#[dc_boot::test]
+fn the_timer_owns_its_closure_until_it_stops(mut console: Peripherals) {
+    let total = alloc::sync::Arc::new(AtomicU32::new(0));
+    let (shared, mut step) = (total.clone(), 0);
+    let add_next = move || {
+        step += 1;
+        shared.fetch_add(step, Relaxed);
+    };
+    console.timer.start(Duration::from_millis(1), add_next).unwrap();
+    time::delay(Duration::from_micros(4500));
+    console.timer.stop();
+    assert_eq!(alloc::sync::Arc::into_inner(total).unwrap().into_inner(), 1 + 2 + 3 + 4);
 }

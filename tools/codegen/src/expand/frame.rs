@@ -16,6 +16,9 @@ use regalloc2::{PReg, PRegSet, RegClass};
 
 pub const DWARF_PR: u16 = 17;
 const DWARF_FR0: u16 = 25;
+/// A prologue writes a word each time the stack has grown by this much. What is left of one frame and of the next is
+/// then less than the stack's guard of 4 KiB, so nothing can jump it.
+const PROBE_STEP: u32 = 2048;
 
 #[derive(Clone, Copy)]
 enum Saved {
@@ -119,7 +122,17 @@ impl Expander<'_> {
         for saved in self.frame.saved.clone() {
             self.push_or_pop(saved, true, true);
         }
-        self.grow(self.frame.size as i32, true);
+        let probes = self.frame.size / PROBE_STEP;
+        if probes > 0 {
+            self.number(0, PROBE_STEP.wrapping_neg());
+        }
+        for _ in 0..probes {
+            self.inst(Op::Add, STACK_POINTER, 0, 0);
+            self.note(PROBE_STEP as i32, None, true);
+            self.inst(Op::StoreL, STACK_POINTER, 0, 0);
+            self.last().effect = Effect::Ordered;
+        }
+        self.grow((self.frame.size % PROBE_STEP) as i32, true);
     }
 
     pub(super) fn epilogue(&mut self, result: Option<u8>) {

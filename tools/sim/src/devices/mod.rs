@@ -27,6 +27,7 @@ use std::path::PathBuf;
 pub use aica::SOUND_RATE;
 pub(crate) use bus::{Burst, Host, Report, Width};
 pub use flash::{Broadcast, Language, Locale, Region};
+pub use input::SerialAction;
 pub use input::SoundAction;
 pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad, PortAction};
 pub use pvr::{Cable, Picture};
@@ -101,6 +102,8 @@ pub(crate) struct Devices {
     signals: Signals,
     system: System,
     flash: Flash,
+    /// For the serial port, which is on the processor's side.
+    pub serial_actions: Vec<SerialAction>,
     g2: G2,
     gdrom: Gdrom,
     maple: Maple,
@@ -117,6 +120,7 @@ impl Devices {
             signals: Signals::new(),
             system: System::new(),
             flash: Flash::new(setup.locale),
+            serial_actions: Vec::new(),
             g2: G2::new(setup.cable),
             gdrom: Gdrom::new(setup.disc),
             maple: Maple::new(&setup.input, setup.vmu)?,

@@ -27,6 +27,7 @@ impl Devices {
         let signals = &mut self.signals;
         match action {
             Action::Sound(action) => self.g2.apply(action),
+            Action::Serial(action) => self.serial_actions.push(action),
             Action::Port(port, action) => {
                 signals.reports.extend(self.maple.apply(port, action).err().map(Report::Failed));
             }

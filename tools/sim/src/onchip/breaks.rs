@@ -2,6 +2,7 @@
 
 use crate::Machine;
 use crate::cpu::{Exception, Fault, sr};
+use crate::memory::LINE;
 use crate::word::low_bytes;
 
 /// The registers in their order: three for each channel, then those below.
@@ -26,8 +27,15 @@ const MATCH_DATA: u32 = 1 << 7;
 const BREAK_AFTER: [u32; 2] = [1 << 10, 1 << 6];
 const MATCHED: [u32; 2] = [1 << 15, 1 << 14];
 
+const MOST_COVERED: usize = 4;
+
 pub(super) fn width(offset: u32) -> u32 {
     [4, 1, 2, 4, 1, 2, 4, 4, 2][offset as usize / 4]
+}
+
+fn ignored_address_bits(mask: u32) -> u32 {
+    let count = [0, 10, 12, 32, 16, 20, 0, 0][(mask >> 1 & 4 | mask & 3) as usize];
+    ((1_u64 << count) - 1) as u32
 }
 
 #[derive(Default)]
@@ -39,6 +47,9 @@ pub(crate) struct Breaks {
     is_primed: bool,
     /// A break that is taken once the instruction has finished.
     pub(crate) is_pending: bool,
+    /// What has been watched lately: an address, and the bits of it that matter. A stack's guard moves at every interrupt,
+    /// and this saves forgetting the interpreter's shortcuts each time.
+    covered: Vec<(u32, u32)>,
 }
 
 struct Access {
@@ -55,11 +66,36 @@ impl Breaks {
         self.registers[offset as usize / 4]
     }
 
-    pub(super) fn write(&mut self, offset: u32, value: u32) {
+    /// Tells whether there are now lines that [`Breaks::covers`] and did not before.
+    pub(super) fn write(&mut self, offset: u32, value: u32) -> bool {
         self.registers[offset as usize / 4] = value;
+        let watched = [0, 1].map(|channel| {
+            let [address, mask, cycle] = self.channel(channel);
+            let significant = !(ignored_address_bits(mask) | (LINE - 1));
+            (cycle & (INSTRUCTION | OPERAND) != 0).then_some((address & significant, significant))
+        });
+        let has_grown = watched.iter().flatten().any(|range| !self.covered.contains(range));
+        if !self.is_armed() || has_grown && self.covered.len() >= MOST_COVERED {
+            self.covered.clear();
+        }
+        for range in watched.into_iter().flatten() {
+            if !self.covered.contains(&range) {
+                self.covered.push(range);
+            }
+        }
+        has_grown
     }
 
-    pub(crate) fn is_armed(&self) -> bool {
+    /// Whether an access to the line at `address` might match, and so must not take a shortcut.
+    pub(crate) fn covers(&self, address: u32) -> bool {
+        self.covered.iter().any(|&(start, significant)| address & significant == start)
+    }
+
+    fn channel(&self, channel: usize) -> [u32; 3] {
+        [ADDRESS, MASK, CYCLE].map(|register| self.registers[3 * channel + register])
+    }
+
+    fn is_armed(&self) -> bool {
         (self.registers[CYCLE] | self.registers[3 + CYCLE]) & (INSTRUCTION | OPERAND) != 0
     }
 
@@ -68,9 +104,8 @@ impl Breaks {
     }
 
     fn is_match(&self, channel: usize, access: &Access) -> bool {
-        let [address, mask, cycle] = [ADDRESS, MASK, CYCLE].map(|register| self.registers[3 * channel + register]);
-        let ignored_bits = [0, 10, 12, 32, 16, 20, 0, 0][(mask >> 1 & 4 | mask & 3) as usize];
-        let ignored = ((1_u64 << ignored_bits) - 1) as u32 | (access.size - 1);
+        let [address, mask, cycle] = self.channel(channel);
+        let ignored = ignored_address_bits(mask) | (access.size - 1);
         let size = [0, 1, 2, 4, 8, 0, 0, 0][(cycle >> 4 & 4 | cycle & 3) as usize];
         let is_operand = access.kind & OPERAND != 0;
         let checks_data = is_operand && channel == 1 && self.registers[CONTROL] & MATCH_DATA != 0;
@@ -101,12 +136,12 @@ impl Breaks {
 }
 
 impl Machine {
-    fn is_watching(&self) -> bool {
-        self.onchip.breaks.is_armed() && self.cpu.sr & sr::BL == 0 && !self.is_returning
+    fn is_watching(&self, address: u32) -> bool {
+        self.onchip.breaks.covers(address) && self.cpu.sr & sr::BL == 0 && !self.is_returning
     }
 
     pub(crate) fn watch_fetch(&mut self, address: u32) -> Result<(), Fault> {
-        if !self.is_watching() {
+        if !self.is_watching(address) {
             return Ok(());
         }
         let access = Access { address, size: 2, kind: INSTRUCTION | READ, data: 0, asid: self.mmu.pteh & 0xFF };
@@ -125,7 +160,7 @@ impl Machine {
 
     #[inline(always)]
     pub(crate) fn watch_operand(&mut self, address: u32, size: u32, is_write: bool, data: u32) {
-        if self.is_watching() {
+        if self.is_watching(address) {
             let kind = OPERAND | if is_write { WRITE } else { READ };
             let access = Access { address, size, kind, data, asid: self.mmu.pteh & 0xFF };
             if self.onchip.breaks.breaks(0, &access) | self.onchip.breaks.breaks(1, &access) {

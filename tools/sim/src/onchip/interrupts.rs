@@ -29,7 +29,9 @@ impl OnChip {
             (self.tmu.is_requesting(0), a >> 12 & 15, 0x400),
             (self.tmu.is_requesting(1), a >> 8 & 15, 0x420),
             (self.tmu.is_requesting(2), a >> 4 & 15, 0x440),
+            (self.scif.requests_error(), serial, 0x700),
             (self.scif.requests_receive(), serial, 0x720),
+            (self.scif.requests_break(), serial, 0x740),
             (self.scif.requests_transmit(), serial, 0x760),
         ];
         let requests = sources.into_iter().filter(|&(is_requesting, priority, _)| is_requesting && priority > 0);

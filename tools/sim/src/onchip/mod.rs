@@ -152,6 +152,12 @@ impl Machine {
         self.advance_dmac();
     }
 
+    pub(crate) fn follow_serial_script(&mut self) {
+        for action in self.devices.serial_actions.drain(..) {
+            self.onchip.scif.apply(action, self.pipeline.now());
+        }
+    }
+
     fn begin_onchip_access(&mut self, address: u32, size: u32) -> Option<Register> {
         let Some((register, width)) = Register::at(address) else {
             self.broke(Rule::Unmodelled, format_args!("{address:#010x} was accessed, where no register is modelled"));
@@ -237,7 +243,7 @@ impl Machine {
         if let Err(Refusal(rule, detail)) = self.write_register(register, value) {
             self.broke(rule, format_args!("{value:#x} was written to {address:#010x}: {detail}"));
         }
-        if !matches!(register, Register::Tmu(_)) {
+        if !matches!(register, Register::Tmu(_) | Register::Break(_)) {
             self.note_device_write();
         }
         self.attend();
@@ -264,8 +270,9 @@ impl Machine {
             }
             Register::BreakAsid(channel) => self.onchip.breaks.asids[channel] = value,
             Register::Break(offset) => {
-                self.onchip.breaks.write(offset, value);
-                self.memory.forget_shortcuts();
+                if self.onchip.breaks.write(offset, value) {
+                    self.memory.forget_shortcuts();
+                }
             }
             Register::CounterControl(number) => self.control_counter(number, value)?,
             Register::Pctra => self.onchip.pctra = value,

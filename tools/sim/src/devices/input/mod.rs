@@ -2,6 +2,7 @@
 
 mod line;
 mod port;
+mod serial;
 mod sound;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use line::{Line, Step, quote, split_words};
 pub use port::{Answer, Button, Pad, PortAction};
+pub use serial::SerialAction;
 pub use sound::SoundAction;
 
 const VERSION: &str = "1";
@@ -21,6 +23,7 @@ type Parser = fn(&Line) -> Result<Vec<Step>, String>;
 #[rustfmt::skip]
 const TARGETS: &[(&str, Parser)] = &[
     ("sound", sound::parse),
+    ("serial", serial::parse),
 ];
 
 /// One thing that happens to the console.
@@ -31,6 +34,8 @@ pub enum Action {
     Port(u8, PortAction),
     /// Something happens to the sound chip.
     Sound(SoundAction),
+    /// The other end of the serial cable does something.
+    Serial(SerialAction),
 }
 
 /// An action, with its time.
