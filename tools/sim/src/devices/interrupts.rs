@@ -32,6 +32,7 @@ pub(super) enum Event {
     VblankIn = 3,
     VblankOut = 4,
     Hblank = 5,
+    YuvDone = 6,
     OpaqueDone = 7,
     OpaqueModifierDone = 8,
     TranslucentDone = 9,

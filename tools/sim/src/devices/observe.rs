@@ -8,6 +8,7 @@ impl Devices {
         match words {
             ["screen", rest @ ..] => self.observe_screen(rest),
             ["sound"] => Some(self.g2.aica.take_summary(&mut self.signals)),
+            ["video", rest @ ..] => self.pvr.observe(rest),
             _ => None,
         }
     }

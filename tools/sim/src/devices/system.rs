@@ -132,7 +132,7 @@ impl System {
     pub fn write_to_ta(&self, address: u32, burst: &Burst, pvr: &mut Pvr, signals: &mut Signals) {
         match (bit(address, 24), bit(address, 23)) {
             (false, false) => pvr.write_list(burst, signals),
-            (false, true) => signals.unmodelled("the YUV converter"),
+            (false, true) => pvr.write_yuv(burst, signals),
             (true, false) => {
                 let mode = self.registers[if bit(address, 25) { LMMODE1 } else { LMMODE0 }];
                 pvr.write_vram_burst(mode << 24 | address & 0x007F_FFFF, burst, signals);

@@ -12,6 +12,7 @@ mod ta;
 mod texture;
 mod video;
 mod vram;
+mod yuv;
 
 pub use display::Picture;
 pub use video::Cable;
@@ -26,6 +27,7 @@ use registers::*;
 use scene::Scene;
 use ta::Ta;
 use video::{Beam, Video};
+use yuv::Converter;
 
 /// All that a render reads besides video memory.
 #[derive(Clone)]
@@ -46,6 +48,7 @@ pub(super) struct Pvr {
     memory: VideoMemory,
     video: Video,
     ta: Ta,
+    converter: Converter,
     render: Option<RunningRender>,
 }
 
@@ -55,7 +58,14 @@ impl Pvr {
         let video = Video::new(cable, &mut registers);
         let fog_table = std::array::from_fn(|index| vram::garbage(index) & 0xFFFF);
         let settings = Settings { registers, fog_table, palette: std::array::from_fn(vram::garbage) };
-        Pvr { settings, memory: VideoMemory::new(), video, ta: Ta::new(), render: None }
+        Pvr {
+            settings,
+            memory: VideoMemory::new(),
+            video,
+            ta: Ta::new(),
+            converter: Converter::default(),
+            render: None,
+        }
     }
 
     pub fn read(&mut self, address: u32, signals: &mut Signals) -> u32 {
@@ -65,6 +75,7 @@ impl Pvr {
             FB_C_SOF => registers[FB_R_SOF1],
             TA_NEXT_OPB => self.ta.next_block() / 4,
             TA_ITP_CURRENT => self.ta.next_parameter(),
+            TA_YUV_TEX_CNT => self.converter.count,
             TA_LIST_INIT | TA_LIST_CONT => {
                 self.ta.confirm();
                 0
@@ -101,6 +112,7 @@ impl Pvr {
                     self.stop_render();
                 }
             }
+            TA_YUV_TEX_BASE => self.converter.begin(),
             STARTRENDER => self.start_render(signals),
             TA_LIST_INIT | TA_LIST_CONT if bit(value, 31) => self.ta.begin(registers, address == TA_LIST_CONT, signals),
             FB_R_CTRL if bit(value, 22) => signals.unmodelled("the strip buffer"),
@@ -145,6 +157,16 @@ impl Pvr {
     /// Takes half or all of a record of a display list.
     pub fn write_list(&mut self, burst: &Burst, signals: &mut Signals) {
         self.ta.write(burst, &mut self.memory, signals);
+    }
+
+    /// Takes a twelfth of a macroblock.
+    pub fn write_yuv(&mut self, burst: &Burst, signals: &mut Signals) {
+        self.converter.write(burst, &self.settings.registers, &mut self.memory, signals);
+    }
+
+    /// Answers a test's question about `video`.
+    pub fn observe(&self, words: &[&str]) -> Option<String> {
+        (words == ["signal"]).then(|| self.video.describe(&self.settings.registers))
     }
 
     pub fn read_vram(&mut self, address: u32) -> u32 {

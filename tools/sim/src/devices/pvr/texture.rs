@@ -187,6 +187,8 @@ impl Level<'_> {
         match self.texture.format {
             Format::Palette4 | Format::Palette8 => palette[(self.texture.first_colour + raw) as usize],
             Format::Bump => raw,
+            // The smallest mipmap has no neighbour to share its colour with.
+            Format::Yuv422 if self.width == 1 => Format::Rgb565.widen(raw),
             Format::Yuv422 => {
                 let [u, v] = [x & !1, x | 1].map(|x| (self.raw(vram, x, y) & 0xFF) as i32 - 128);
                 let channel = |offset: i32| ((raw >> 8) as i32 + offset / 32).clamp(0, 255) as u8;

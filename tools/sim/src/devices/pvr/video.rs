@@ -85,6 +85,14 @@ impl Timing {
         Timing { ticks_per_line: ticks.max(SHORTEST_LINE), lines: lines.max(FEWEST_LINES), interlaced }
     }
 
+    fn field_rate(self) -> f64 {
+        VIDEO_CLOCK as f64 / (self.ticks_per_line * u64::from(self.lines)) as f64
+    }
+
+    fn scan(self) -> &'static str {
+        if self.interlaced { "interlaced" } else { "progressive" }
+    }
+
     fn cycles(self, lines: u32) -> u64 {
         (u64::from(lines) * self.ticks_per_line * CYCLES_PER_SECOND).div_ceil(VIDEO_CLOCK)
     }
@@ -247,10 +255,16 @@ impl Video {
         }
     }
 
+    /// The kind of sync, the fields a second and the scan, such as `pal 50 interlaced`.
+    pub fn describe(&self, registers: &Registers) -> String {
+        let sync = ["vga", "ntsc", "pal", "both"][bits(registers[SPG_CONTROL], 7, 6) as usize];
+        format!("{sync} {:.0} {}", self.timing.field_rate(), self.timing.scan())
+    }
+
     fn mode_problem(&self, registers: &Registers, video_bits: u32) -> Option<String> {
         let Timing { ticks_per_line, lines, interlaced } = self.timing;
         let line_rate = VIDEO_CLOCK as f64 / (ticks_per_line << u32::from(interlaced)) as f64;
-        let field_rate = VIDEO_CLOCK as f64 / (ticks_per_line * u64::from(lines)) as f64;
+        let field_rate = self.timing.field_rate();
         let near = |rate: f64, nominal: f64| (rate / nominal - 1.0).abs() < 0.02;
         let suits = match self.cable {
             Cable::Vga => !interlaced && near(line_rate, 31_469.0) && near(field_rate, 59.94),
@@ -259,7 +273,7 @@ impl Video {
         let vblank_line = bits(registers[SPG_VBLANK_INT], 9, 0);
         let field_lines = lines >> u32::from(interlaced);
         if !suits {
-            let scan = if interlaced { "interlaced" } else { "progressive" };
+            let scan = self.timing.scan();
             Some(format!("the mode is {scan}, with {:.1} kHz lines and {field_rate:.1} Hz fields", line_rate / 1000.0))
         } else if video_bits != self.cable.sense() {
             Some(format!("bits 9:8 of 0x00702c00 are {video_bits}, not {}", self.cable.sense()))

@@ -12,9 +12,11 @@ const FILE_SECTORS: u32 = 200;
 /// An ELF file whose only segment is `code`, at the address where programs start.
 pub fn elf(code: &[u8]) -> Vec<u8> {
     let (start, size) = (0x8C01_0000, code.len() as u32);
-    let header = [0x464C_457F, 0x0001_0101, 0, 0, 0x002A_0002, 1, start, 52, 0, 9, 0x0020_0034, 0x0028_0001, 0];
-    let segment = [1, 84, start, start, size, size, 7, 4];
-    header.into_iter().chain(segment).flat_map(u32::to_le_bytes).chain(code.iter().copied()).collect()
+    let header = [0x464C_457F, 0x0001_0101, 0, 0, 0x002A_0002, 1, start, 52, 84, 9, 0x0020_0034, 0x0028_0001, 0x1_0002];
+    let segment = [1, 164, start, start, size, size, 7, 4];
+    // Flycast insists on a table of section names. This one is the first byte of the null section's header.
+    let sections = [[0; 10], [0, 3, 0, 0, 84, 1, 0, 0, 1, 0]].into_iter().flatten();
+    header.into_iter().chain(segment).chain(sections).flat_map(u32::to_le_bytes).chain(code.iter().copied()).collect()
 }
 
 /// An unlocked drive, the contents of the one large file on its disc, and that file's address.

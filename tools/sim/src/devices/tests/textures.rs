@@ -178,3 +178,22 @@ fn a_sprite_is_textured_to_its_fourth_corner() {
     bench.draw(&[words]);
     assert_shows_positions(&mut bench, 8, 8);
 }
+
+#[test]
+fn the_yuv_converter_weaves_macroblocks_into_rows() {
+    let mut bench = Bench::new();
+    let input = TA + 0x80_0000;
+    bench.burst(input, &[0; 8]);
+    assert_eq!(bench.broken(), [crate::Rule::TaInit]);
+
+    bench.set_pvr(&[(0x14C, 1), (0x148, 0x1000)]);
+    // Each byte names its block, and the row in that.
+    let macroblock: Vec<u32> = (0..96).map(|word| (word / 16 << 4 | word / 2 % 8) * 0x0101_0101).collect();
+    bench.burst(input, &macroblock);
+    assert_eq!((bench.get(PVR + 0x150), bench.get(EVENTS) & 1 << 6), (1, 0));
+    bench.burst(input, &macroblock);
+    bench.await_event(1 << 6);
+    let pairs = [(0, 0), (8, 3), (16, 8), (30, 15)].map(|(x, y)| bench.get(TEXTURES + 0x1000 + 64 * y + 2 * x));
+    assert_eq!(pairs, [0x2010_2000, 0x3311_3301, 0x4014_4004, 0x5717_5707]);
+    bench.assert_clean();
+}
