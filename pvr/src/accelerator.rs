@@ -6,14 +6,9 @@ use dc_hal::store_queue::Writer;
 use dc_hal::time::{self, Duration};
 
 use crate::Error;
-use crate::list::Kind;
+use crate::list::{DONE_EVENTS, Kind};
 use crate::memory::Buffers;
 use crate::registers::{self, Unit, halves, registers};
-use crate::video::{HEIGHT, WIDTH};
-
-pub(crate) const TILES_ACROSS: u32 = WIDTH / 32;
-const TILES_DOWN: u32 = HEIGHT / 32;
-pub(crate) const TILES: u32 = TILES_ACROSS * TILES_DOWN;
 
 /// A tile's list is a chain of blocks of 16 words, which must exceed the renderer's pointer burst.
 pub(crate) const BLOCK_BYTES: u32 = 64;
@@ -34,10 +29,10 @@ const FAULTS: [(Event, Error); 4] = [
 ];
 
 /// Makes it ready to fill `buffers`, which the renderer must not be reading.
-pub(crate) fn begin(buffers: &Buffers) {
-    Kind::IN_MEMORY_ORDER.iter().for_each(|list| list.done_event().clear());
+pub(crate) fn begin(buffers: &Buffers, [columns, rows]: [u32; 2]) {
+    DONE_EVENTS.into_iter().for_each(Event::clear);
     FAULTS.iter().for_each(|(event, _)| event.clear());
-    let block_sizes = Kind::IN_MEMORY_ORDER.iter().map(|&list| BLOCK_SIZE_CODE << (4 * list as u32)).sum();
+    let block_sizes = (0..Kind::COUNT).map(|list| BLOCK_SIZE_CODE << (4 * list)).sum();
     let r = registers();
     // SAFETY: the limits keep it inside these buffers and the gaps after them.
     unsafe {
@@ -46,7 +41,7 @@ pub(crate) fn begin(buffers: &Buffers) {
         r.ta_ol_base.write(buffers.tile_lists.start);
         r.ta_ol_limit.write(buffers.tile_lists.end);
         r.ta_next_opb_init.write(buffers.further_blocks());
-        r.ta_glob_tile_clip.write(halves(TILES_DOWN - 1, TILES_ACROSS - 1));
+        r.ta_glob_tile_clip.write(halves(rows - 1, columns - 1));
         r.ta_alloc_ctrl.write(block_sizes);
         r.ta_list_init.write(LIST_INIT);
     }
@@ -68,11 +63,18 @@ pub(crate) unsafe fn input(queues: &mut StoreQueues) -> Writer<'_> {
 /// Waits until every list is stored. After an error the buffers must not be rendered.
 pub(crate) fn end() -> Result<(), Error> {
     let fault = || FAULTS.iter().find(|(event, _)| event.is_pending()).map(|&(_, error)| error);
-    let stored = || Kind::IN_MEMORY_ORDER.iter().all(|list| list.done_event().is_pending());
-    let waited = time::wait_until(LIMIT, stored);
+    let stored = || DONE_EVENTS.into_iter().all(Event::is_pending);
+    let waited = time::wait_until(LIMIT, || stored() || fault().is_some());
     let Some(error) = fault().or(waited.err().map(|_| Error::TimedOut("storing the display lists"))) else {
         return Ok(());
     };
     registers::reset(Unit::Accelerator);
     Err(error)
+}
+
+/// How many entries the latest lists took beyond their first blocks.
+pub(crate) fn further_entries(buffers: &Buffers) -> usize {
+    let (next_word, first_word) = (registers().ta_next_opb.read(), buffers.further_blocks() / 4);
+    // Flycast, which has no tile lists, gives a number outside them.
+    if (first_word..=buffers.tile_lists.end / 4).contains(&next_word) { (next_word - first_word) as usize } else { 0 }
 }

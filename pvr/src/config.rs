@@ -1,25 +1,52 @@
-//! Choices that are made once, when the [`Gpu`](crate::Gpu) starts.
+//! Choices that are made once, when the driver starts.
 
-use crate::Television;
+use crate::{ColorDepth, PaletteFormat, Resolution, Television};
 
 /// How to start the [`Gpu`](crate::Gpu). Video memory that these settings leave over holds textures.
+///
+/// A [`Framebuffer`](crate::Framebuffer) takes its television, resolution and colour depth from here too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Config {
-    pub(crate) television: Television,
+    pub(crate) television: Option<Television>,
+    pub(crate) resolution: Resolution,
+    pub(crate) color_depth: ColorDepth,
+    pub(crate) palette_format: PaletteFormat,
     pub(crate) vertices: usize,
     pub(crate) tile_entries: usize,
 }
 
 impl Config {
-    /// NTSC on a television, 24,000 vertices and 48,000 tile entries.
+    /// 640×480 in RGB565 and the console's own television standard, 24,000 vertices and 48,000 tile entries.
     pub const fn new() -> Self {
-        Self { television: Television::Ntsc, vertices: 24_000, tile_entries: 48_000 }
+        Self {
+            television: None,
+            resolution: Resolution::High,
+            color_depth: ColorDepth::Rgb565,
+            palette_format: PaletteFormat::Argb8888,
+            vertices: 24_000,
+            tile_entries: 48_000,
+        }
     }
 
     /// Sets the signal to make if the cable is not VGA.
     pub const fn with_television(self, television: Television) -> Self {
-        Self { television, ..self }
+        Self { television: Some(television), ..self }
+    }
+
+    /// Sets the picture's size.
+    pub const fn with_resolution(self, resolution: Resolution) -> Self {
+        Self { resolution, ..self }
+    }
+
+    /// Sets how the picture's pixels are stored.
+    pub const fn with_color_depth(self, color_depth: ColorDepth) -> Self {
+        Self { color_depth, ..self }
+    }
+
+    /// Sets how palettes are stored, which is [`PaletteFormat::Argb8888`] by default.
+    pub const fn with_palette_format(self, palette_format: PaletteFormat) -> Self {
+        Self { palette_format, ..self }
     }
 
     /// Sets how many vertices a frame may have. Each costs 80 bytes of video memory.

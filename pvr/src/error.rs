@@ -15,6 +15,17 @@ pub enum Error {
         /// The longest free stretch, in bytes.
         largest_free: usize,
     },
+    /// Palette memory is full. It holds four palettes of 256 colours, or sixteen of 16 in the place of each.
+    OutOfPalettes,
+    /// A texture's file is damaged, or its layout is one that the hardware lacks.
+    Texture(dc_formats::Error),
+    /// A texture, palette or buffer does not suit the call, for the reason given here.
+    Unsuitable(&'static str),
+    /// A frame was dropped because it drew stride textures of different widths.
+    MixedStrides,
+    /// A frame was dropped because it had both [shadows](crate::Style::with_shadows) and
+    /// [dual styles](crate::Frame::draw_dual).
+    MixedVolumeEffects,
     /// A frame was dropped because it had more vertices than [`Config::with_vertices`](crate::Config::with_vertices).
     TooManyVertices {
         /// How many a frame may have.
@@ -39,6 +50,17 @@ impl fmt::Display for Error {
                 f,
                 "a texture needs {needed} bytes of video memory and the largest gap is {largest_free}; use fewer or smaller textures"
             ),
+            Self::OutOfPalettes => {
+                f.write_str("palette memory is full; share a palette with Style::with_palette, or use 4-bit textures")
+            }
+            Self::Texture(cause) => cause.fmt(f),
+            Self::Unsuitable(reason) => f.write_str(reason),
+            Self::MixedStrides => f.write_str(
+                "frame dropped: its stride textures differ in width; give them one width, or widths that are powers of two",
+            ),
+            Self::MixedVolumeEffects => {
+                f.write_str("frame dropped: it has both Style::with_shadows and Frame::draw_dual; use one or the other")
+            }
             Self::TooManyVertices { limit } => {
                 write!(f, "frame dropped: it has more than {limit} vertices; draw less, or raise Config::with_vertices")
             }
@@ -54,3 +76,9 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+impl From<dc_formats::Error> for Error {
+    fn from(cause: dc_formats::Error) -> Self {
+        Self::Texture(cause)
+    }
+}

@@ -61,7 +61,9 @@ pub(crate) struct Registers {
     pub vo_startx: Register,
     pub vo_starty: Register,
     pub scaler_ctl: Register,
-    _0f8: [Register; 6],
+    _0f8: [Register; 4],
+    pub pal_ram_ctrl: Register,
+    _10c: Register,
     pub fb_burstctrl: Register,
     _114: Register,
     pub y_coeff: Register,
@@ -71,12 +73,19 @@ pub(crate) struct Registers {
     pub ta_isp_base: Register,
     pub ta_ol_limit: Register,
     pub ta_isp_limit: Register,
-    _134: [Register; 2],
+    pub ta_next_opb: Register,
+    _138: Register,
     pub ta_glob_tile_clip: Register,
     pub ta_alloc_ctrl: Register,
     pub ta_list_init: Register,
-    _148: [Register; 7],
+    pub ta_yuv_tex_base: Register,
+    pub ta_yuv_tex_ctrl: Register,
+    _150: [Register; 5],
     pub ta_next_opb_init: Register,
+    _168: [Register; 38],
+    pub fog_table: [Register; crate::fog::ENTRIES],
+    _400: [Register; 768],
+    pub palette_ram: [Register; crate::palette::ENTRIES],
 }
 
 pub(crate) fn registers() -> &'static Registers {
@@ -124,5 +133,7 @@ mod tests {
         assert_eq!(offset_of!(Registers, y_coeff), 0x118);
         assert_eq!(offset_of!(Registers, ta_list_init), 0x144);
         assert_eq!(offset_of!(Registers, ta_next_opb_init), 0x164);
+        assert_eq!(offset_of!(Registers, fog_table), 0x200);
+        assert_eq!(offset_of!(Registers, palette_ram), 0x1000);
     }
 }

@@ -1,42 +1,81 @@
-//! The core, which draws stored lists into a framebuffer tile by tile, and the flip that then shows it.
+//! The core, which draws stored lists into a framebuffer or a texture, tile by tile.
 
-use core::cell::Cell;
-
+use dc_hal::StoreQueues;
 use dc_hal::bus::Event;
-use dc_hal::interrupt::{self, Mutex};
-use dc_hal::time::Duration;
+use dc_hal::interrupt::{self, Shared};
+use dc_hal::time::{Duration, Instant};
 
-use crate::accelerator::{TILES, TILES_ACROSS};
+use crate::header::{FLAGS_IN_DEPTH_WORD, GOURAUD};
 use crate::list::Kind;
 use crate::memory::{self, Buffers};
 use crate::registers::{self, Unit, halves, registers};
-use crate::video::{self, HEIGHT, LINE_BYTES, WIDTH};
-use crate::{Color, DepthTest, Error, Style, Vertex};
-
-/// A control word, then a pointer for each of the hardware's five lists.
-const REGION_WORDS: usize = 6;
-pub(crate) const REGION_ARRAY_WORDS: usize = (1 + TILES as usize) * REGION_WORDS;
-const NO_LIST: u32 = 1 << 31;
-const LAST_REGION: u32 = 1 << 31;
-const DO_NOT_WRITE_OUT: u32 = 1 << 28;
+use crate::statistics::Span;
+use crate::target::Target;
+use crate::video::display;
+use crate::{Blend, Color, DepthTest, Error, Factor, FogTable, PaletteFormat, Style, Vertex};
 
 /// Three control words, and three vertices with a position and a colour.
 pub(crate) const BACKGROUND_WORDS: usize = 15;
 const ONE_WORD_AFTER_POSITION: u32 = 1 << 24;
 
-const WRITE_RGB565: u32 = 1;
-const WRITE_DITHERED: u32 = 1 << 3;
 /// Twice the area, in pixels, below which a culled style drops a triangle. At one, fine meshes show pinholes.
 const SMALLEST_TRIANGLE: f32 = 1.0 / 64.0;
-const CUT_OUT_THRESHOLD: u32 = 128;
+const VOLUMES_DARKEN: u32 = 1 << 8;
 const LIMIT: Duration = Duration::from_secs(2);
 
-/// The framebuffer that is being rendered, or is waiting for the vertical blank.
-static UNSHOWN: Mutex<Cell<Option<u32>>> = Mutex::new(Cell::new(None));
-static VBLANKS: Mutex<Cell<u32>> = Mutex::new(Cell::new(0));
+/// What a frame's polygons ask of registers that hold for a whole render.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    /// The union of its textures' [`stride_bit`](crate::Texture::stride_bit).
+    pub strides: u32,
+    pub shadows: bool,
+    pub two_volumes: bool,
+}
+
+impl Needs {
+    pub fn check(&self) -> Result<(), Error> {
+        match self {
+            Self { shadows: true, two_volumes: true, .. } => Err(Error::MixedVolumeEffects),
+            Self { strides: 1.., .. } if !self.strides.is_power_of_two() => Err(Error::MixedStrides),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What the program has chosen for whole frames. It reaches the registers only between renders.
+#[derive(Debug)]
+pub(crate) struct Settings {
+    pub background: Color,
+    pub fog_color: Color,
+    /// One that the hardware has yet to be given.
+    pub fog_table: Option<FogTable>,
+    pub shadow_brightness: u8,
+    pub cut_out_threshold: u8,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            background: Color::BLACK,
+            fog_color: Color::BLACK,
+            fog_table: Some(FogTable::CLEAR),
+            shadow_brightness: 128,
+            cut_out_threshold: 128,
+        }
+    }
+}
+
+struct Render {
+    began: Instant,
+    /// What to show when it is over.
+    framebuffer: Option<u32>,
+}
+
+static RUNNING: Shared<Option<Render>> = Shared::new(None);
+static LATEST: Shared<Span> = Shared::new(Span(None));
 
 /// Sets up the core after a reset.
-pub(crate) fn start(frames: &[Buffers; 2]) {
+pub(crate) fn start(palette_format: PaletteFormat) {
     let r = registers();
     // SAFETY: the core is idle, and these only set how it will work.
     unsafe {
@@ -54,120 +93,108 @@ pub(crate) fn start(frames: &[Buffers; 2]) {
         r.half_offset.write(0b111);
         r.fpu_cull_val.write(SMALLEST_TRIANGLE.to_bits());
         r.fpu_perp_val.write(0);
-        r.pt_alpha_ref.write(CUT_OUT_THRESHOLD);
-        // No style uses these, but a loader may have left anything in them.
-        r.fpu_shad_scale.write(0);
-        r.text_control.write(0);
-        r.fog_col_ram.write(0);
-        r.fog_col_vert.write(0);
-        r.fog_density.write(0xFF07);
         r.fog_clamp_min.write(0);
         r.fog_clamp_max.write(u32::MAX);
-
-        r.fb_w_ctrl.write(WRITE_RGB565 | WRITE_DITHERED);
-        r.fb_w_linestride.write(LINE_BYTES / 8);
-        r.fb_x_clip.write(halves(WIDTH - 1, 0));
-        r.fb_y_clip.write(halves(HEIGHT - 1, 0));
+        r.pal_ram_ctrl.write(palette_format as u32);
         r.isp_backgnd_d.write(Vertex::BACKGROUND_DEPTH.to_bits());
     }
-    for buffers in frames {
-        // SAFETY: the layout has this many words there, and the core is idle.
-        unsafe { memory::write_words(buffers.region_array, region_array(buffers).flatten()) };
-    }
-    Event::VblankIn.clear();
-    Event::VblankIn.set_handler(on_vblank);
+    RUNNING.lock(|running| *running = None);
+    LATEST.lock(|latest| *latest = Span(None));
+    Event::RenderDone.clear();
+    Event::RenderDone.set_handler(on_done);
 }
 
 pub(crate) fn stop() {
-    Event::VblankIn.remove_handler();
+    Event::RenderDone.remove_handler();
 }
 
-/// Starts to draw. Every list must be stored, and [`wait_until_shown`] must have returned since the last call.
-pub(crate) fn render(buffers: &Buffers, color: Color) {
+/// Gives the core what holds for a whole render.
+///
+/// # Safety
+///
+/// It must be idle.
+pub(crate) unsafe fn configure(settings: &mut Settings, needs: &Needs) {
+    let r = registers();
+    // SAFETY: no render is reading these.
+    unsafe {
+        r.text_control.write(needs.strides.trailing_zeros() % 32);
+        r.fpu_shad_scale.write(if needs.two_volumes {
+            0
+        } else {
+            VOLUMES_DARKEN | u32::from(settings.shadow_brightness)
+        });
+        r.pt_alpha_ref.write(settings.cut_out_threshold.into());
+        r.fog_col_ram.write(settings.fog_color.0 & 0xFF_FFFF);
+        r.fog_col_vert.write(settings.fog_color.0 & 0xFF_FFFF);
+        if let Some(table) = &settings.fog_table {
+            r.fog_density.write(table.density);
+            r.fog_table.iter().zip(table.entries()).for_each(|(register, entry)| register.write(entry));
+            settings.fog_table = None;
+        }
+    }
+}
+
+/// Starts to draw into `target`, which is at `start`.
+///
+/// # Safety
+///
+/// The core must be idle, `buffers` must hold every list and a region array for `target`, and that must not be shown.
+pub(crate) unsafe fn render(queues: &mut StoreQueues, buffers: &Buffers, target: &Target, start: u32, color: Color) {
     let r = registers();
     let background_word = (buffers.background - buffers.parameters.start) / 4;
-    for event in [Event::RenderDone, Event::RenderDoneIsp, Event::RenderDoneVideo] {
-        event.clear();
-    }
-    // SAFETY: the core is idle, the background has its own room, and this framebuffer is not on the screen.
+    [Event::RenderDone, Event::RenderDoneIsp, Event::RenderDoneVideo].into_iter().for_each(Event::clear);
+    let framebuffer = target.texture.is_none().then_some(start);
+    // SAFETY: the background has its own room, and the caller vouches for the rest.
     unsafe {
-        memory::write_words(buffers.background, background(color));
+        memory::write_words(queues, buffers.background, background(color).into_iter());
         r.isp_backgnd_t.write(ONE_WORD_AFTER_POSITION | background_word << 3);
         r.param_base.write(buffers.parameters.start);
         r.region_base.write(buffers.region_array);
-        r.fb_w_sof1.write(buffers.framebuffer);
-        r.fb_w_sof2.write(buffers.framebuffer);
+        r.scaler_ctl.write(target.scaling);
+        r.fb_w_ctrl.write(target.packing);
+        r.fb_w_linestride.write(target.line_bytes / 8);
+        r.fb_x_clip.write(halves(target.size[0] - 1, 0));
+        r.fb_y_clip.write(halves(target.size[1] - 1, 0));
+        r.fb_w_sof1.write(start);
+        r.fb_w_sof2.write(start);
+        let began = Instant::now();
+        RUNNING.lock(|running| *running = Some(Render { began, framebuffer }));
         r.startrender.write(u32::MAX);
     }
-    interrupt::free(|cs| UNSHOWN.borrow(cs).set(Some(buffers.framebuffer)));
 }
 
-/// Sleeps until the latest render is on the screen, or abandons it. Either way the core is then idle.
-pub(crate) fn wait_until_shown() -> Result<(), Error> {
-    _ = interrupt::sleep_until(LIMIT, || interrupt::free(|cs| UNSHOWN.borrow(cs).get().is_none()));
-    if interrupt::free(|cs| UNSHOWN.borrow(cs).take()).is_none() {
+pub(crate) fn is_idle() -> bool {
+    RUNNING.lock(|running| running.is_none())
+}
+
+/// Sleeps until the latest render is over, or abandons it. Either way the core is then idle.
+pub(crate) fn wait() -> Result<(), Error> {
+    if !is_idle() {
+        _ = interrupt::sleep_until(LIMIT, is_idle);
+    }
+    if RUNNING.lock(Option::take).is_none() {
         return Ok(());
     }
     registers::reset(Unit::Renderer);
     Err(Error::TimedOut("rendering a frame"))
 }
 
-pub(crate) fn vblanks() -> u32 {
-    interrupt::free(|cs| VBLANKS.borrow(cs).get())
+pub(crate) fn latest_time() -> Duration {
+    LATEST.lock(|latest| *latest).duration()
 }
 
-fn on_vblank(_: Event) {
-    interrupt::free(|cs| {
-        VBLANKS.borrow(cs).update(|count| count.wrapping_add(1));
-        if Event::RenderDone.is_pending()
-            && let Some(framebuffer) = UNSHOWN.borrow(cs).take()
-        {
-            video::show(framebuffer);
-        }
-    });
-}
-
-/// The tiles to draw, and where the accelerator starts their lists.
-fn region_array(buffers: &Buffers) -> impl Iterator<Item = [u32; REGION_WORDS]> {
-    let region = |control| [control, NO_LIST, NO_LIST, NO_LIST, NO_LIST, NO_LIST];
-    let tiles = (0..TILES).map(move |tile| {
-        let last = if tile == TILES - 1 { LAST_REGION } else { 0 };
-        let mut words = region(last | (tile / TILES_ACROSS) << 8 | (tile % TILES_ACROSS) << 2);
-        for (n, list) in (0..).zip(Kind::IN_MEMORY_ORDER) {
-            words[1 + list as usize] = buffers.first_block(n, tile);
-        }
-        words
-    });
-    // The hardware can lose the first tile, so it is given one to lose.
-    core::iter::once(region(DO_NOT_WRITE_OUT)).chain(tiles)
-}
-
-/// The plane behind everything, which the accelerator does not write for us.
-fn background(color: Color) -> [u32; BACKGROUND_WORDS] {
-    let [_, isp, tsp, texture, ..] = Style::new().with_depth_test(DepthTest::Always).header(Kind::Opaque);
-    let [right, bottom, z] = [WIDTH as f32, HEIGHT as f32, Vertex::BACKGROUND_DEPTH].map(f32::to_bits);
-    let Color(color) = color;
-    [isp, tsp, texture, 0, 0, z, color, right, 0, z, color, 0, bottom, z, color]
-}
-
-#[cfg(test)]
-mod tests {
-    use alloc::vec::Vec;
-
-    use super::*;
-    use crate::{Config, memory::Layout};
-
-    #[test]
-    fn the_region_array_is_a_dummy_and_then_every_tile() {
-        let [_, buffers] = Layout::new(&Config::new()).unwrap().frames;
-        let regions: Vec<_> = region_array(&buffers).collect();
-        assert_eq!(regions.as_flattened().len(), REGION_ARRAY_WORDS);
-        assert_eq!(regions[0], [0x1000_0000, NO_LIST, NO_LIST, NO_LIST, NO_LIST, NO_LIST]);
-        let block = |n: u32| buffers.tile_lists.start + n * 64;
-        assert_eq!(regions[1], [0, block(0), NO_LIST, block(300), NO_LIST, block(600)]);
-        assert_eq!(regions[22], [0x104, block(21), NO_LIST, block(321), NO_LIST, block(621)]);
-        assert_eq!(regions.iter().position(|region| region[0] >> 31 == 1), Some(300));
-        assert_eq!(regions[300][0], 0x8000_0E4C);
-        assert_eq!(buffers.further_blocks(), block(900));
+fn on_done(_: Event) {
+    if let Some(Render { began, framebuffer }) = RUNNING.lock(Option::take) {
+        LATEST.lock(|latest| *latest = Span::until_now(began));
+        framebuffer.into_iter().for_each(display::queue);
     }
+}
+
+/// The plane behind everything, which the accelerator does not write for us. Its alpha shows in a texture.
+fn background(Color(color): Color) -> [u32; BACKGROUND_WORDS] {
+    let style = Style::new().with_depth_test(DepthTest::Always).with_blend(Blend::Factors(Factor::One, Factor::Zero));
+    let depth = style.depth_bits(Kind::Opaque) | GOURAUD << FLAGS_IN_DEPTH_WORD;
+    let [shading, texture] = style.material(Kind::Translucent, GOURAUD);
+    let [right, bottom, z] = [640.0, 480.0, Vertex::BACKGROUND_DEPTH].map(f32::to_bits);
+    [depth, shading, texture, 0, 0, z, color, right, 0, z, color, 0, bottom, z, color]
 }

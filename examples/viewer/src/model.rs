@@ -4,7 +4,7 @@ use alloc::{rc::Rc, string::String, vec, vec::Vec};
 
 use dc_formats::mesh::{self, Mesh, Part, Vertices};
 use dc_hal::{math, println};
-use dc_pvr::list::List;
+use dc_pvr::list::Polygons;
 use dc_pvr::{Color, Frame, Gpu, Image, PixelFormat, Style, Texture, Vertex};
 
 use crate::about;
@@ -73,7 +73,7 @@ impl<'a> Model<'a> {
     }
 
     /// Draws the latest pose. Nothing is culled, since many models have open or inside-out faces.
-    pub fn draw(&self, frame: &mut Frame<'_, impl List>, layer: Layer) {
+    pub fn draw(&self, frame: &mut Frame<'_, impl Polygons>, layer: Layer) {
         for surface in self.surfaces.iter().filter(|surface| surface.layer() == layer) {
             let projected = &surface.projected[..];
             let mut batch = frame.draw(&Style::new().with_texture(surface.texture.as_deref()));

@@ -42,10 +42,15 @@ impl Heap {
 
     /// Notes that a render is beginning, and so that the one before it is over.
     pub fn render_began(&mut self) {
+        self.render_ended();
+        mem::swap(&mut self.released_earlier, &mut self.released_lately);
+    }
+
+    /// Notes that no frame is being rendered, though one may be being built.
+    pub fn render_ended(&mut self) {
         while let Some(block) = self.released_earlier.pop() {
             self.make_free(block);
         }
-        mem::swap(&mut self.released_earlier, &mut self.released_lately);
     }
 
     /// Notes that no frame is being built or rendered.
@@ -100,7 +105,7 @@ mod tests {
         let mut heap = Heap::new(SPACE);
         let (mut live, mut building, mut rendering) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..50_000 {
-            match random.u8(..10) {
+            match random.u8(..11) {
                 0..4 => {
                     let bytes = random.u32(1..4000);
                     let Some(block) = heap.allocate(bytes) else {
@@ -122,6 +127,10 @@ mod tests {
                 9 => {
                     (building, rendering) = (Vec::new(), Vec::new());
                     heap.became_idle();
+                }
+                10 => {
+                    rendering.clear();
+                    heap.render_ended();
                 }
                 _ => {}
             }

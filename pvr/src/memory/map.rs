@@ -2,20 +2,21 @@
 
 use core::ops::Range;
 
-use crate::accelerator::{BLOCK_BYTES, TILES};
+use super::BANK;
+use crate::accelerator::BLOCK_BYTES;
 use crate::list::Kind;
-use crate::renderer::{BACKGROUND_WORDS, REGION_ARRAY_WORDS};
-use crate::video::{HEIGHT, LINE_BYTES};
-use crate::{Config, Error};
+use crate::renderer::BACKGROUND_WORDS;
+use crate::target::MAX_TILES;
+use crate::{Config, Error, regions};
 
-const BANK: u32 = 4 << 20;
 /// The accelerator may write at a buffer's limit, so a gap of this size follows each. It is also their alignment.
 const GUARD: u32 = 128;
 
 /// No vertex needs more parameter memory than this, so counting vertices is enough to rule out an overflow.
 ///
 /// A vertex takes up to 28 bytes. The accelerator cuts strips into pieces of six triangles, and starts each piece with
-/// a 12-byte header and the last two vertices again: 68 bytes for every six vertices at most.
+/// a 12-byte header and the last two vertices again: 68 bytes for every six vertices at most. A dual vertex, of up to 44
+/// bytes, counts as two.
 const BYTES_PER_VERTEX: usize = 40;
 
 /// Offsets in the 32-bit view.
@@ -31,10 +32,11 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
-    const FIRST_BLOCKS: u32 = Kind::IN_MEMORY_ORDER.len() as u32 * TILES * BLOCK_BYTES;
+    const FIRST_BLOCKS: u32 = Kind::COUNT * MAX_TILES * BLOCK_BYTES;
 
     /// Also returns where they end.
     fn at(start: u32, config: &Config) -> Option<(Self, u32)> {
+        let [width, height] = config.resolution.size();
         let mut next = start;
         let mut take = |count: usize, size: usize| {
             let bytes = count.checked_mul(size).filter(|&bytes| bytes <= BANK as usize)? as u32;
@@ -46,15 +48,10 @@ impl Buffers {
             parameters: take(config.vertices, BYTES_PER_VERTEX)?,
             background: take(BACKGROUND_WORDS, 4)?.start,
             tile_lists: take(config.tile_entries.checked_add(Self::FIRST_BLOCKS as usize / 4)?, 4)?,
-            region_array: take(REGION_ARRAY_WORDS, 4)?.start,
-            framebuffer: take(HEIGHT as usize, LINE_BYTES as usize)?.start,
+            region_array: take(regions::MAX_WORDS, 4)?.start,
+            framebuffer: take((width * height) as usize, config.color_depth.bytes() as usize)?.start,
         };
         (next <= start + BANK).then_some((buffers, next))
-    }
-
-    /// Where the accelerator starts the `n`th list of [`Kind::IN_MEMORY_ORDER`] for a tile.
-    pub fn first_block(&self, n: u32, tile: u32) -> u32 {
-        self.tile_lists.start + (n * TILES + tile) * BLOCK_BYTES
     }
 
     pub fn further_blocks(&self) -> u32 {
@@ -63,13 +60,13 @@ impl Buffers {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct Map {
     pub frames: [Buffers; 2],
     /// Offsets in the 64-bit view.
     pub textures: Range<u32>,
 }
 
-impl Layout {
+impl Map {
     pub fn new(config: &Config) -> Result<Self, Error> {
         let bank = |start| Buffers::at(start, config).ok_or(Error::BuffersTooLarge);
         let ((first, end), (second, _)) = (bank(0)?, bank(BANK)?);
@@ -90,8 +87,8 @@ mod tests {
 
     #[test]
     fn nothing_overlaps_through_either_view() {
-        for (vertices, entries) in [(0, 0), (1, 1), (24_000, 48_000), (77_777, 99_999)] {
-            let layout = Layout::new(&Config::new().with_vertices(vertices).with_tile_entries(entries)).unwrap();
+        for (vertices, entries) in [(0, 0), (1, 1), (24_000, 48_000), (75_555, 99_999)] {
+            let layout = Map::new(&Config::new().with_vertices(vertices).with_tile_entries(entries)).unwrap();
             let mut used = vec![false; 2 * BANK as usize / 4];
             let mut claim = |offset: u32| assert!(!core::mem::replace(&mut used[offset as usize / 4], true));
             for frame in &layout.frames {
@@ -114,7 +111,7 @@ mod tests {
 
     #[test]
     fn the_defaults_leave_what_the_manual_says() {
-        assert_eq!(Layout::new(&Config::new()).unwrap().textures.len() / 1024, 4613);
+        assert_eq!(Map::new(&Config::new()).unwrap().textures.len() / 1024, 4538);
     }
 
     #[test]
@@ -129,7 +126,7 @@ mod tests {
     fn refuses_buffers_that_do_not_fit() {
         for count in [900_000, usize::MAX / 40 + 1, usize::MAX] {
             for config in [Config::new().with_vertices(count), Config::new().with_tile_entries(count)] {
-                assert_eq!(Layout::new(&config).unwrap_err(), Error::BuffersTooLarge);
+                assert_eq!(Map::new(&config).unwrap_err(), Error::BuffersTooLarge);
             }
         }
     }

@@ -1,0 +1,7 @@
+//! The video signal, and which framebuffer it shows.
+
+pub(crate) mod display;
+mod mode;
+mod signal;
+
+pub use mode::{ColorDepth, Mode, Resolution, Television};
