@@ -29,9 +29,9 @@ impl Format {
 
     /// Widens a 16-bit colour to ARGB8888.
     pub fn widen(self, texel: u32) -> u32 {
-        let five = |at: u32| bits(texel, at + 4, at) * 0x21 >> 2;
+        let five = |at: u32| (bits(texel, at + 4, at) * 0x21) >> 2;
         match self {
-            Format::Rgb565 => 0xFF << 24 | five(11) << 16 | (bits(texel, 10, 5) * 0x41 >> 4) << 8 | five(0),
+            Format::Rgb565 => 0xFF << 24 | five(11) << 16 | ((bits(texel, 10, 5) * 0x41) >> 4) << 8 | five(0),
             Format::Argb4444 => {
                 ((texel & 0xF000) << 12 | (texel & 0xF00) << 8 | (texel & 0xF0) << 4 | texel & 0xF) * 0x11
             }

@@ -80,7 +80,7 @@ impl Timing {
     fn of(registers: &Registers) -> Timing {
         let interlaced = bit(registers[SPG_CONTROL], 4);
         let ticks_per_pixel = if bit(registers[FB_R_CTRL], 23) { 1 } else { 2 };
-        let ticks = u64::from(bits(registers[SPG_LOAD], 9, 0) + 1) * ticks_per_pixel >> u32::from(interlaced);
+        let ticks = (u64::from(bits(registers[SPG_LOAD], 9, 0) + 1) * ticks_per_pixel) >> u32::from(interlaced);
         let lines = bits(registers[SPG_LOAD], 25, 16) + 1;
         Timing { ticks_per_line: ticks.max(SHORTEST_LINE), lines: lines.max(FEWEST_LINES), interlaced }
     }

@@ -10,7 +10,7 @@ const WORDS: usize = SIZE as usize / 4;
 
 /// Where an offset in the 64-bit view lies: that view takes four bytes from each bank in turn.
 pub(super) fn from_texture_view(offset: u32) -> u32 {
-    (offset % SIZE) >> 3 << 2 | (offset >> 2 & 1) * BANK | offset & 3
+    (offset % SIZE) >> 3 << 2 | ((offset >> 2 & 1) * BANK) | offset & 3
 }
 
 /// The two stretches that a stretch of the 64-bit view takes up.

@@ -141,7 +141,7 @@ impl Gallery {
             ..PLAIN
         };
         self.add("stride", OPAQUE, stride, 0.49);
-        let bumps = self.upload(&texels(|[x, y]| (8 * y) << 8 | 8 * x, 16));
+        let bumps = self.upload(&texels(|[x, y]| (8 * y) << 8 | (8 * x), 16));
         self.add(
             "bump map",
             TRANSLUCENT,

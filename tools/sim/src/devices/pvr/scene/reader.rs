@@ -25,6 +25,9 @@ const RESERVED_REGION_BITS: u32 = 0x0FFF_C003;
 /// Why the walk cannot go on.
 type Malformed = String;
 
+/// Where each of a region's lists starts, unless it is empty.
+type Pointers = [Option<u32>; 5];
+
 struct Reader<'a> {
     vram: &'a Vram,
     settings: &'a Settings,
@@ -101,7 +104,7 @@ impl Reader<'_> {
     }
 
     /// Each entry, with the pointers of its lists that are not empty.
-    fn read_region_array(&mut self, signals: &mut Signals) -> Result<Vec<(Region, [Option<u32>; 5])>, Malformed> {
+    fn read_region_array(&mut self, signals: &mut Signals) -> Result<Vec<(Region, Pointers)>, Malformed> {
         let registers = &self.settings.registers;
         let has_punch_through = bit(registers[FPU_PARAM_CFG], 21);
         let words = if has_punch_through { 6 } else { 5 };

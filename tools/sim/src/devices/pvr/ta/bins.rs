@@ -162,7 +162,7 @@ impl Bins {
 
     /// An object's address as pointers hold it: in words, from the megabyte in which the parameters begin.
     pub fn pointer_to(&self, object: u32) -> u32 {
-        object.wrapping_sub(self.parameter_base & 0x00F0_0000) / 4 & OBJECT_ADDRESS
+        (object.wrapping_sub(self.parameter_base & 0x00F0_0000) / 4) & OBJECT_ADDRESS
     }
 
     /// Adds `entry` to a tile's list. A lone triangle or sprite gives its `extent`, and may join the array before it.
