@@ -40,7 +40,7 @@ fn a_stack_overflow_is_reported_however_it_comes_about() {
     for place in places() {
         let overflow = |code, language| run(code, "overflow", &["--on", place, "--machine", language]);
         assert_eq!(overflow(0, "language=english").output, "");
-        assert_has(&overflow(102, "language=french").errors, "overflow.rs:");
+        assert_has(&overflow(102, "language=french").output, "CPU fault: stack overflow at");
         for language in ["language=german", "language=italian"] {
             assert_has(&overflow(102, language).output, "The stack overflowed: raise stack-size");
         }

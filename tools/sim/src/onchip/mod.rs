@@ -138,8 +138,7 @@ impl OnChip {
     }
 
     fn port_a(&self) -> u32 {
-        let pins =
-            if self.pctra & CABLE_OUTPUTS == 0 { u32::from(self.cable.sense()) << 8 } else { self.pdtra & 0x300 };
+        let pins = if self.pctra & CABLE_OUTPUTS == 0 { self.cable.sense() << 8 } else { self.pdtra & 0x300 };
         self.pdtra & !0x300 | pins
     }
 }
