@@ -174,26 +174,28 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// The file and line of `location`, and of the calls that it was inlined at; or else the module's name.
+    /// The function, file and line of `location`, and of the calls that it was inlined at, ending in the part `id`.
     pub fn whereabouts(&self, id: AtomId, location: Location) -> String {
-        let unit = &self.units[id.unit()];
-        let lines: Vec<String> = unit
-            .module
-            .inlined_positions(location)
-            .map(|at| format!("{}:{}", unit.module.file(at.file).1, at.line))
-            .collect();
-        if lines.is_empty() { format!("in {}", unit.name) } else { format!("at {}", lines.join("\n    inlined at ")) }
+        let Unit { module, name, .. } = &self.units[id.unit()];
+        let frames = module.inlined_positions(location).map(|at| {
+            let what = match at.inlined_at {
+                Location::NONE => self.describe(id),
+                _ => {
+                    let symbol =
+                        ["linkageName:", "name:"].iter().find_map(|key| module.node(at.subprogram).string(key));
+                    format!("function `{}`", readable(&symbol.unwrap_or_default()))
+                }
+            };
+            format!("{what} at {}:{}", module.file(at.file).1, at.line)
+        });
+        let frames: Vec<String> = frames.collect();
+        if frames.is_empty() { format!("{} in {name}", self.describe(id)) } else { frames.join("\n    inlined in ") }
     }
 
     pub fn error(&self, id: AtomId, refusal: Refusal) -> Error {
         let culprit = self.units[id.unit()].module.crate_name(refusal.location).filter(|_| refusal.blames_crate);
         let culprit = culprit.map_or(String::new(), |name| format!("crate `{name}`: "));
-        Error(format!(
-            "{culprit}{}\n  in {} {}",
-            refusal.message,
-            self.describe(id),
-            self.whereabouts(id, refusal.location)
-        ))
+        Error(format!("{culprit}{}\n  in {}", refusal.message, self.whereabouts(id, refusal.location)))
     }
 }
 

@@ -57,11 +57,14 @@ fn largest(program: &Program) -> String {
     parts.sort_by_key(|part| std::cmp::Reverse(part.atom.size));
     let mut text = String::from("\nits largest parts are:");
     for part in parts.into_iter().take(LARGEST_SHOWN) {
-        _ = write!(text, "\n  {} bytes: {}", part.atom.size, program.describe(part.id));
+        _ = write!(text, "\n  {} bytes: ", part.atom.size);
         if part.location != Location::NONE {
-            _ = write!(text, " {}", program.whereabouts(part.id, part.location));
-        } else if let Some((user, location)) = first_use(program, part) {
-            _ = write!(text, ", used by {} {}", program.describe(user.id), program.whereabouts(user.id, location));
+            text += &program.whereabouts(part.id, part.location);
+            continue;
+        }
+        text += &program.describe(part.id);
+        if let Some((user, location)) = first_use(program, part) {
+            _ = write!(text, ", used by {}", program.whereabouts(user.id, location));
         }
     }
     text

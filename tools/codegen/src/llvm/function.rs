@@ -6,7 +6,7 @@ use super::{
     Access, Block, Call, Callee, Cast, Comparison, FloatOp, Function, Instruction, IntegerOp, Label, Location, Operand,
     Operation, Outcomes, Parser, Phi, Terminator, Type, Value,
 };
-use crate::error::{Result, refuse};
+use crate::error::{Refusal, Result, refuse};
 use rustc_hash::FxHashMap;
 
 /// Numbers names in the order in which they first appear.
@@ -300,7 +300,12 @@ impl Parser<'_> {
             },
             "fence" => Operation::Fence,
             "call" | "tail" | "notail" => Operation::Call(self.call()?),
-            "callbr" => refuse!("`label` operands of `asm!` are not supported"),
+            "callbr" => {
+                // Its labels and location follow on a line of their own.
+                self.cursor.line();
+                let refusal = Refusal::assembly("`label` operands of `asm!` are not supported");
+                return Err(refusal.at(location_in(self.cursor.peek_line())));
+            }
             "invoke" | "landingpad" | "resume" => refuse!("unwinding is not supported; build with panic = \"abort\""),
             _ => refuse!("the IR instruction `{opcode}` is not supported"),
         })

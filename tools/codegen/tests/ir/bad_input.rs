@@ -25,7 +25,10 @@ fn a_refusal_names_the_function_and_every_line() {
     ] {
         let error = refusal(line, "declare void @absent()\n");
         assert!(error.contains(cause), "{error}");
-        assert!(error.ends_with("in function `big` at library.rs:53\n    inlined at game.rs:21"), "{error}");
+        assert!(
+            error.ends_with("in function `helper` at library.rs:53\n    inlined in function `big` at game.rs:21"),
+            "{error}"
+        );
     }
 }
 
@@ -37,7 +40,7 @@ fn a_program_too_big_for_ram_names_what_takes_the_room() {
         .unwrap_err()
         .to_string();
     assert!(error.starts_with("the program is too big for RAM"), "{error}");
-    assert!(error.contains("17000000 bytes: static `level`, used by function `big` at library.rs:53"), "{error}");
+    assert!(error.contains("17000000 bytes: static `level`, used by function `helper` at library.rs:53"), "{error}");
 }
 
 #[test]
