@@ -54,15 +54,18 @@ impl Program {
 
     /// A program whose one case calls `run()` in a crate called `guest`, which is made of `source`.
     pub fn with_guest(name: &str, source: &str) -> Self {
+        // Cargo tells the crates that share a target folder apart by their relative paths.
+        let folder = format!("{name}-guest");
+        let path = folder.as_str();
         Self {
             name: name.into(),
             family: "guests".into(),
-            dependencies: toml! { guest = { path = "guest" } },
+            dependencies: toml! { guest = { path = path } },
             items: "fn case(report: &mut dc_test_report::Report) { report.put(guest::run()) }".into(),
             cases: "dc_test_report::cases![case]".into(),
             files: vec![
-                ("guest/Cargo.toml".into(), "[package]\nname = \"guest\"\nedition = \"2024\"\n".into()),
-                ("guest/src/lib.rs".into(), source.into()),
+                (format!("{folder}/Cargo.toml"), "[package]\nname = \"guest\"\nedition = \"2024\"\n".into()),
+                (format!("{folder}/src/lib.rs"), source.into()),
             ],
             ..Self::default()
         }
