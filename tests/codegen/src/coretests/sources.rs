@@ -13,7 +13,8 @@ const TEST_RNG: &str = "fn test_rng() -> rand_xorshift::XorShiftRng { rand::Seed
 
 /// A program that runs `suites`, less what is `excluded`.
 pub fn program(suites: &[Suite], excluded: &[Exclusion]) -> Result<Program> {
-    let library = std::path::PathBuf::from("/opt/rust-src/lib/rustlib/src/rust/library");
+    let library = dc_build::find_rust_src(&dc_build::Toolchain::find()?)
+        .context("rust-src is missing; any `cargo dc build` fetches it")?;
     let (qemu, report) = (local("tests/codegen/qemu"), local("tests/codegen/report"));
     let std_manifest = toml! {
         package = { name = "std", edition = "2024" }
