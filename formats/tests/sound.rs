@@ -1,6 +1,7 @@
 //! `.dcsnd` files, whole and damaged.
 
 use dc_formats::Error;
+use dc_formats::sound::adpcm::State;
 use dc_formats::sound::{ClipType, Cursor, Effect, Encoding, Format, Header, SECTOR};
 use fastrand::Rng;
 
@@ -72,5 +73,18 @@ fn a_damaged_header_is_refused_or_stays_inside_the_file() {
                 assert!(cursor.samples(&file, 0).is_none_or(|[left, _]| !left.is_empty()));
             }
         }
+    }
+}
+
+#[test]
+fn following_adpcm_quickly_agrees_with_decoding_it() {
+    let mut random = Rng::with_seed(4);
+    for _ in 0..20_000 {
+        let start = State { level: random.i16(..), step: random.u16(127..=24_576) };
+        let bytes: Vec<u8> = (0..random.usize(..40)).map(|_| random.u8(..) & (random.u8(..) | 0x88)).collect();
+        assert_eq!(
+            start.after_all(&bytes),
+            bytes.iter().fold(start, |state, &byte| state.after(byte).after(byte >> 4))
+        );
     }
 }

@@ -39,6 +39,41 @@ impl State {
         Self { level: level.clamp(-0x8000, 0x7FFF) as i16, step: step.clamp(MIN_STEP.into(), MAX_STEP.into()) as u16 }
     }
 
+    /// The state after every code in `bytes`.
+    #[must_use]
+    #[inline(never)]
+    pub fn after_all(self, bytes: &[u8]) -> Self {
+        // For each code: its eighths of a step, its sign, and its factor.
+        static CODES: [[i32; 4]; 16] = {
+            let (mut codes, mut code) = ([[0; 4]; 16], 0);
+            while code < 16 {
+                codes[code] = [2 * (code as i32 & 7) + 1, -(code as i32 >> 3), STEP_FACTORS[code & 7] as i32, 0];
+                code += 1;
+            }
+            codes
+        };
+        // The level is offset so that one comparison finds both of its limits.
+        let (mut level, mut step) = (i32::from(self.level) + 0x8000, u32::from(self.step));
+        for &byte in bytes {
+            let (mut next_level, mut next_step, mut excess) = (level, step, 0);
+            for code in [byte & 15, byte >> 4] {
+                let [eighths, sign, factor, _] = CODES[usize::from(code)];
+                let size = (next_step * eighths as u32) >> 3;
+                next_level += (size as i32 ^ sign) - sign;
+                next_step = ((next_step * factor as u32) >> 8).max(MIN_STEP.into());
+                excess |= next_level as u32 | (next_step * 8);
+            }
+            // No limit can have applied while levels have 16 bits and steps 13.
+            (level, step) = if (excess | (step * 8)) >> 16 == 0 {
+                (next_level, next_step)
+            } else {
+                let state = Self { level: (level - 0x8000) as i16, step: step as u16 }.after(byte).after(byte >> 4);
+                (i32::from(state.level) + 0x8000, state.step.into())
+            };
+        }
+        Self { level: (level - 0x8000) as i16, step: step as u16 }
+    }
+
     /// The code that comes nearest to `sample`.
     #[inline]
     pub fn nearest_code(self, sample: i16) -> u8 {

@@ -64,7 +64,7 @@ impl Encoding {
 
     /// The whole samples in `bytes` of one channel.
     pub const fn frames(self, bytes: usize) -> u32 {
-        (bytes * 2 >> (2 - self as u32)) as u32
+        ((bytes * 2) >> (2 - self as u32)) as u32
     }
 }
 

@@ -1,0 +1,114 @@
+//! The allocator of sound memory. Its books are in main RAM, as sound memory is slow to read.
+
+use alloc::{rc::Rc, vec, vec::Vec};
+use core::cell::RefCell;
+use core::ops::Range;
+
+use crate::Error;
+
+/// What DMA needs.
+pub const ALIGNMENT: usize = 32;
+/// The first line holds the ARM's idle loop.
+const USABLE: Range<u32> = ALIGNMENT as u32..2 << 20;
+
+/// How full sound memory is, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryUse {
+    /// What sounds and streams hold.
+    pub used: usize,
+    /// The rest.
+    pub free: usize,
+    /// The largest sound that would fit.
+    pub largest_free: usize,
+}
+
+/// The free ranges, in order, none touching the next.
+#[derive(Clone, Debug)]
+pub struct Heap(Rc<RefCell<Vec<Range<u32>>>>);
+
+/// Sound memory that is given back when this is dropped.
+#[derive(Debug)]
+pub struct Block {
+    range: Range<u32>,
+    heap: Heap,
+}
+
+impl Heap {
+    pub fn new() -> Self {
+        Self(Rc::new(RefCell::new(vec![USABLE])))
+    }
+
+    /// Takes from the smallest gap that fits, which leaves the large ones whole.
+    pub fn allocate(&self, wanted: usize) -> Result<Block, Error> {
+        let len = wanted.max(1).next_multiple_of(ALIGNMENT);
+        let mut gaps = self.0.borrow_mut();
+        let Some(index) = (0..gaps.len()).filter(|&at| gaps[at].len() >= len).min_by_key(|&at| gaps[at].len()) else {
+            drop(gaps);
+            return Err(Error::OutOfMemory { wanted, largest: self.usage().largest_free });
+        };
+        let range = gaps[index].start..gaps[index].start + len as u32;
+        gaps[index].start = range.end;
+        if gaps[index].is_empty() {
+            gaps.remove(index);
+        }
+        Ok(Block { range, heap: self.clone() })
+    }
+
+    pub fn usage(&self) -> MemoryUse {
+        let gaps = self.0.borrow();
+        let free = gaps.iter().map(Range::len).sum();
+        MemoryUse { used: USABLE.len() - free, free, largest_free: gaps.iter().map(Range::len).max().unwrap_or(0) }
+    }
+}
+
+impl Block {
+    /// Where each of `channels` equal parts starts. A single one is given twice.
+    pub fn sides(&self, channels: u8) -> [u32; 2] {
+        let Range { start, end } = self.range;
+        [start, if channels == 2 { start.midpoint(end) } else { start }]
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        let mut gaps = self.heap.0.borrow_mut();
+        let mut range = self.range.clone();
+        let index = gaps.partition_point(|gap| gap.start < range.start);
+        if gaps.get(index).is_some_and(|next| next.start == range.end) {
+            range.end = gaps.remove(index).end;
+        }
+        match gaps[..index].last_mut() {
+            Some(previous) if previous.end == range.start => previous.end = range.end,
+            _ => gaps.insert(index, range),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_never_overlap_and_all_memory_comes_back() {
+        let (heap, mut random, mut blocks) = (Heap::new(), fastrand::Rng::with_seed(1), Vec::<Block>::new());
+        for _ in 0..5000 {
+            let wanted = random.usize(..130_000);
+            match heap.allocate(wanted) {
+                Ok(new) => {
+                    let Range { start, end } = new.range;
+                    assert!(start % 32 == 0 && start >= 32 && end <= 2 << 20 && new.range.len() >= wanted);
+                    assert!(blocks.iter().all(|old| old.range.end <= start || end <= old.range.start));
+                    blocks.push(new);
+                }
+                Err(error) => {
+                    assert!(matches!(error, Error::OutOfMemory { largest, .. } if largest < wanted));
+                    blocks.retain(|_| random.bool());
+                }
+            }
+            assert_eq!(heap.usage().used, blocks.iter().map(|block| block.range.len()).sum::<usize>());
+        }
+        blocks.clear();
+        assert_eq!(heap.usage().largest_free, USABLE.len());
+    }
+}
