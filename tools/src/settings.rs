@@ -7,7 +7,7 @@ use dc_build::LinkOptions;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
-const KEYS: &str = "title, maker, product, version, date, regions, peripherals, layout, logo, assets, files, \
+const KEYS: &str = "title, maker, product, version, date, regions, peripherals, layout, logo, assets, files, audio, \
                     ram-end, stack-size, linker-script, convert, pack";
 
 const PROGRAM_START: u32 = 0x8C01_0000;
@@ -51,6 +51,8 @@ impl Settings {
             ensure!(path.exists(), "{} does not exist; paths start from the package's folder", path.display());
             Ok(path)
         };
+        let list = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let paths = || list.iter().map(path).collect::<Result<_>>();
         let disc = &mut self.disc;
         match key {
             "title" => disc.title = Some(text(value)?),
@@ -70,10 +72,8 @@ impl Settings {
                 }
             }
             "assets" => self.assets = if value == false { None } else { Some(path(value)?) },
-            "files" => {
-                let list = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-                disc.files = list.iter().map(path).collect::<Result<_>>()?;
-            }
+            "files" => disc.files = paths()?,
+            "audio" => disc.audio = paths()?,
             "ram-end" => {
                 let end = number(value)?;
                 ensure!(

@@ -4,26 +4,29 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use crate::audio::Song;
 use crate::boot_file::BootFile;
 use crate::error::{Error, Result};
 use crate::header::Header;
 use crate::iso::{self, Folder, Volume};
 use crate::licence::Licence;
 use crate::logo::Logo;
-use crate::track::{CD_CAPACITY, RUN_OUT, SESSION_GAP, SHORTEST_TRACK, Track, TrackKind, mebibytes};
+use crate::track::{CD_CAPACITY, PREGAP, RUN_OUT, SESSION_GAP, SHORTEST_TRACK, Track, TrackKind, mebibytes};
 use crate::{cdi, files, ip_bin, scramble};
 
 /// Empty sectors after the file system, for drives that read ahead.
 const POSTGAP: u32 = 150;
+/// A CD has 99 tracks, and either layout needs at most two for data.
+const MOST_SONGS: usize = 97;
 
 /// How a disc's two sessions are filled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layout {
-    /// A short silent track, then the file system. Written `audio-data`.
+    /// The audio tracks, or else a short silent one, then the file system. Written `audio-data`.
     #[default]
     AudioData,
-    /// The file system, then a short track that leads back to it. Written `data-data`.
+    /// The file system and the audio tracks, then a short track that leads back to it. Written `data-data`.
     DataData,
 }
 
@@ -72,11 +75,13 @@ pub struct Disc {
     /// Without this, the disc boots in emulators only.
     pub licence: Option<Licence>,
     root: Folder,
+    songs: Vec<Song>,
 }
 
 /// What fills a track. Empty sectors follow, up to the track's length.
-enum Content {
+enum Content<'a> {
     Silence,
+    Song(&'a Song),
     FileSystem,
     /// IP.BIN and the volume descriptors again, which point into the first session.
     Signpost,
@@ -91,6 +96,7 @@ impl Disc {
             logo: Some(Logo::default()),
             licence: None,
             root: Folder::with_boot_file(scramble::scramble(program.bytes())),
+            songs: Vec::new(),
         }
     }
 
@@ -104,6 +110,19 @@ impl Disc {
         Ok(())
     }
 
+    /// Adds a CD audio track after those already added. The WAV file may be mono or stereo, at 4 to 384 kHz, with samples
+    /// of 8 to 32 bits. It is converted when the image is written, and padded with silence to four seconds.
+    pub fn add_audio(&mut self, wav: impl AsRef<Path>) -> Result<()> {
+        let song = Song::from_wav(wav.as_ref())?;
+        if self.songs.len() == MOST_SONGS {
+            return Err(Error::at(&song.path, format!("is one audio track too many; the limit is {MOST_SONGS}")));
+        } else if self.songs.iter().chain([&song]).map(Song::sectors).sum::<u64>() > CD_CAPACITY.into() {
+            return Err(Error::at(&song.path, "takes the audio tracks past the 80 minutes of a CD-R; shorten them"));
+        }
+        self.songs.push(song);
+        Ok(())
+    }
+
     /// Writes a DiscJuggler image. The same input always gives the same bytes, and a failure leaves `path` as it was.
     pub fn write_cdi(&self, path: impl AsRef<Path>) -> Result<Summary> {
         let path = path.as_ref();
@@ -113,16 +132,25 @@ impl Disc {
                 "is among the files that go on the disc; write the image outside their folder",
             ));
         }
-        let volume_start = match self.layout {
-            Layout::AudioData => SHORTEST_TRACK + RUN_OUT + SESSION_GAP,
-            Layout::DataData => 0,
-        };
-        let volume = Volume::plan(&self.root, &self.header, volume_start);
+        if let Ok(output) = path.canonicalize()
+            && self.songs.iter().any(|song| song.path.canonicalize().is_ok_and(|song| song == output))
+        {
+            return Err(Error::at(path, "is one of the audio tracks; give the image another name"));
+        }
+        // Only tracks whose length is known come before the file system.
+        let placed = self.tracks(0).into_iter().find(|(_, content)| matches!(content, Content::FileSystem));
+        let volume = Volume::plan(&self.root, &self.header, placed.map_or(0, |(track, _)| track.start));
         let (tracks, contents): (Vec<Track>, Vec<Content>) = self.tracks(volume.sectors()).into_iter().unzip();
         let sectors = tracks.last().map_or(0, Track::end);
         if sectors > CD_CAPACITY {
             let excess = mebibytes(u64::from(sectors - CD_CAPACITY));
-            return Err(Error::at(path, format!("would not fit an 80-minute CD-R; remove {excess} MiB of files")));
+            return Err(Error::at(
+                path,
+                format!(
+                    "would not fit an 80-minute CD-R; remove {excess} MiB of files{}",
+                    self.or_audio(sectors - CD_CAPACITY)
+                ),
+            ));
         }
 
         let ip_bin = ip_bin::build(&self.header, self.licence.as_ref(), self.logo.as_ref());
@@ -130,11 +158,12 @@ impl Disc {
         files::write_atomically(path, |output| {
             let mut writer = cdi::Writer::new(output, path);
             for (track, content) in tracks.iter().zip(contents) {
-                writer.track(track, |put| match content {
-                    Content::Silence => Ok(()),
-                    Content::FileSystem => volume.write(&ip_bin, put),
-                    Content::Signpost => volume.write_front(&ip_bin, put),
-                })?;
+                match content {
+                    Content::Silence => writer.track(track, |_| Ok(())),
+                    Content::Song(song) => writer.song(track, song),
+                    Content::FileSystem => writer.track(track, |put| volume.write(&ip_bin, put)),
+                    Content::Signpost => writer.track(track, |put| volume.write_front(&ip_bin, put)),
+                }?;
             }
             bytes = writer.finish(&tracks, &iso::volume_name(&self.header))?;
             Ok(())
@@ -142,22 +171,30 @@ impl Disc {
         Ok(Summary { bytes, files: volume.file_count(), sectors })
     }
 
-    fn tracks(&self, volume_sectors: u32) -> Vec<(Track, Content)> {
-        let sessions = match self.layout {
-            Layout::AudioData => [Content::Silence, Content::FileSystem],
-            Layout::DataData => [Content::FileSystem, Content::Signpost],
+    fn or_audio(&self, sectors: u32) -> String {
+        if self.songs.is_empty() { String::new() } else { format!(", or {} seconds of audio", sectors.div_ceil(75)) }
+    }
+
+    fn tracks(&self, volume_sectors: u32) -> Vec<(Track, Content<'_>)> {
+        let songs = self.songs.iter().map(Content::Song);
+        let (first_session, last): (Vec<Content>, _) = match self.layout {
+            Layout::AudioData if self.songs.is_empty() => (vec![Content::Silence], Content::FileSystem),
+            Layout::AudioData => (songs.collect(), Content::FileSystem),
+            Layout::DataData => ([Content::FileSystem].into_iter().chain(songs).collect(), Content::Signpost),
         };
-        let mut start = 0;
-        let place = |(number, content)| {
+        let mut end = None;
+        let place = |(number, (session, content))| {
             let (kind, used) = match content {
                 Content::Silence => (TrackKind::Audio, 0),
+                Content::Song(song) => (TrackKind::Audio, song.sectors() as u32),
                 Content::FileSystem => (TrackKind::Mode2, volume_sectors + POSTGAP),
                 Content::Signpost => (TrackKind::Mode2, 0),
             };
-            let track = Track { number, session: number, kind, start, sectors: used.max(SHORTEST_TRACK) + RUN_OUT };
-            start = track.end() + SESSION_GAP;
+            let start = end.map_or(0, |end| end + if session == 2 { SESSION_GAP } else { PREGAP });
+            let track = Track { number, session, kind, start, sectors: used.max(SHORTEST_TRACK) + RUN_OUT };
+            end = Some(track.end());
             (track, content)
         };
-        (1..).zip(sessions).map(place).collect()
+        (1..).zip(first_session.into_iter().map(|content| (1, content)).chain([(2, last)])).map(place).collect()
     }
 }

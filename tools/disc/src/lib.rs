@@ -15,6 +15,7 @@
 //! # Ok::<(), dc_disc::Error>(())
 //! ```
 
+mod audio;
 mod boot_file;
 mod burn;
 mod cdi;

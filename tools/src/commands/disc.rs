@@ -23,6 +23,9 @@ pub struct DiscOptions {
     /// A folder whose contents go into the disc's root as they are; may be repeated
     #[arg(long, value_name = "DIR")]
     pub files: Vec<PathBuf>,
+    /// A WAV file that becomes the next CD audio track; may be repeated
+    #[arg(long, value_name = "WAV")]
+    pub audio: Vec<PathBuf>,
     /// audio-data, or data-data for a console that does not boot that [default: audio-data]
     #[arg(long)]
     pub layout: Option<Layout>,
@@ -107,6 +110,9 @@ impl DiscOptions {
         }
         for folder in &self.files {
             disc.add_folder(folder)?;
+        }
+        for wav in &self.audio {
+            disc.add_audio(wav)?;
         }
         Ok(disc)
     }

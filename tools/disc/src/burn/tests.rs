@@ -20,9 +20,22 @@ struct Bench {
 
 impl Bench {
     fn new(layout: Layout) -> Self {
+        Self::with_songs(layout, &[])
+    }
+
+    fn with_songs(layout: Layout, songs: &[Vec<i16>]) -> Self {
         let folder = TempDir::with_prefix("a drive's $HOME ").unwrap();
         let mut disc = Disc::new(BootFile::from_bytes((0..=255).cycle().take(5000).collect()));
         disc.layout = layout;
+        for (index, samples) in songs.iter().enumerate() {
+            let path = folder.path().join(format!("{index}.wav"));
+            let sample_format = hound::SampleFormat::Int;
+            let spec = hound::WavSpec { channels: 2, sample_rate: 44_100, bits_per_sample: 16, sample_format };
+            let mut writer = hound::WavWriter::create(&path, spec).unwrap();
+            samples.iter().for_each(|&sample| writer.write_sample(sample).unwrap());
+            writer.finalize().unwrap();
+            disc.add_audio(path).unwrap();
+        }
         disc.write_cdi(folder.path().join("game.cdi")).unwrap();
         let image = Image::open(folder.path().join("game.cdi")).unwrap();
         let options = BurnOptions { device: Some(folder.path().display().to_string()), speed: Some(4), dry_run: false };
@@ -87,6 +100,27 @@ fn data_data_is_burnt_wherever_the_second_session_starts() {
 }
 
 #[test]
+fn audio_tracks_are_burnt_whole_in_the_first_session() {
+    let songs = [310, 320].map(|sectors| Vec::from_iter((0..sectors * RAW / 2).map(|index| (index + sectors) as i16)));
+    for (layout, options, names) in [
+        (Layout::AudioData, "-audio -swab track01.raw -audio -swab track02.raw", ["track01.raw", "track02.raw"]),
+        (
+            Layout::DataData,
+            "-xa track01.iso -audio -swab track02.raw -audio -swab track03.raw",
+            ["track02.raw", "track03.raw"],
+        ),
+    ] {
+        let bench = Bench::with_songs(layout, &songs);
+        bench.set("msinfo-after", &format!("0,{}\n", bench.image.boot_track().unwrap().start));
+        bench.burn_with("cdrecord").unwrap();
+        assert_eq!(bench.writes()[0], format!("-v -tao -multi speed=4 {options}"));
+        for (name, samples) in names.iter().zip(&songs) {
+            assert!(bench.burnt(name).into_iter().eq(samples.iter().flat_map(|sample| sample.to_le_bytes())), "{name}");
+        }
+    }
+}
+
+#[test]
 fn files_keep_their_addresses_when_the_drive_starts_early() {
     let bench = Bench::new(Layout::AudioData);
     bench.set("msinfo-after", "0,11700\n");
@@ -142,7 +176,7 @@ fn a_dry_run_leaves_the_drive_alone() {
 #[test]
 fn real_wodim_accepts_the_options() {
     let Ok(wodim) = Burner::at("wodim") else { return eprintln!("skipped: wodim is not on PATH") };
-    let mut bench = Bench::new(Layout::AudioData);
+    let mut bench = Bench::with_songs(Layout::DataData, &[vec![1; 2], vec![2; 2]]);
     bench.options.device = Some(bench.path("absent").display().to_string());
     let drive = Drive::new(&wodim, &bench.options).unwrap();
     assert!(drive.writes_mode2());

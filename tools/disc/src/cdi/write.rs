@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{HAS_FORMAT, HAS_MEDIUM, SECTOR_SIZES, TRACK_KINDS, TRACK_MARK, VERSION_3_5};
+use crate::audio::Song;
 use crate::error::{IoContext, Result};
 use crate::iso::Sink;
 use crate::sector::{self, DATA, HEAD, RAW};
@@ -32,6 +33,13 @@ impl<'a> Writer<'a> {
             self.put(&sector::form1(data)[stored.clone()])
         })?;
         (filled..track.sectors).try_for_each(|_| self.put(&empty[stored.clone()]))
+    }
+
+    /// Writes an audio track: its pregap, the song, and silence up to its length.
+    pub(crate) fn song(&mut self, track: &Track, song: &Song) -> Result<()> {
+        (0..PREGAP).try_for_each(|_| self.put(&[0; RAW]))?;
+        song.write(&mut |sector| self.put(sector))?;
+        (song.sectors()..track.sectors.into()).try_for_each(|_| self.put(&[0; RAW]))
     }
 
     /// Writes the footer, and gives the image's size.

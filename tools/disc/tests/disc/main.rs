@@ -1,5 +1,6 @@
 //! Tests of the public interface, in one program to save on linking.
 
+mod audio;
 mod building;
 mod damage;
 mod elf;
