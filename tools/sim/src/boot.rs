@@ -21,7 +21,7 @@ pub(crate) const LOADER_STACK: u32 = 0x8C00_F400;
 pub(crate) const LOADER_VECTORS: u32 = 0x8C00_F400;
 /// A program that was entered directly ends by jumping here.
 pub(crate) const LOADER_RETURN: u32 = 0x8C00_4100;
-/// The pointers to the BIOS's system calls. They lead to where a jump is reported.
+/// The pointers to the BIOS's system calls. All but the drive's lead to where a jump is reported.
 const SYSTEM_CALLS: [u32; 6] = [0xB0, 0xB4, 0xB8, 0xBC, 0xC0, 0xE0];
 
 const LARGEST_ELF: u64 = 1 << 30;

@@ -10,6 +10,7 @@
 //! assert_eq!(violation.rule, Rule::Misaligned);
 //! ```
 
+mod bios;
 mod boot;
 mod console;
 mod cpu;
@@ -29,6 +30,7 @@ mod word;
 pub use debug::{Backtrace, Frame, Location, Symbols};
 pub use devices::{Action, Answer, Button, Cable, InputError, InputEvent, InputScript, Pad, Picture, PortAction};
 pub use devices::{Broadcast, Language, Locale, Region, SerialAction};
+pub use devices::{DiscAction, DiscPlace};
 pub use devices::{SOUND_RATE, SoundAction};
 pub use machine::{CLOCK_HZ, Machine, Options};
 pub use outcome::{Error, Event, Stop};

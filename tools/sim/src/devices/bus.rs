@@ -12,6 +12,10 @@ pub(crate) trait Host {
     fn dma_read(&mut self, address: u32) -> Burst;
     /// Writes past the cache.
     fn dma_write(&mut self, address: u32, bytes: &[u8]);
+    /// Reads a word at the processor's address as the processor would, or `None` outside RAM.
+    fn peek(&self, address: u32) -> Option<u32>;
+    /// Writes at the processor's address as the processor would. False outside RAM.
+    fn poke(&mut self, address: u32, bytes: &[u8]) -> bool;
     /// Channel 2's source address, or why the channel is not set up to send `length` bytes.
     fn channel2_source(&mut self, length: u32) -> Result<u32, String>;
     /// Tells channel 2 that its transfer has ended.

@@ -28,8 +28,10 @@ pub use aica::SOUND_RATE;
 pub(crate) use bus::{Burst, Host, Report, Width};
 pub use flash::{Broadcast, Language, Locale, Region};
 pub use input::SerialAction;
+pub(crate) use gdrom::{BIOS_DRIVE_ENTRY, LOADER_DRIVE_ENTRY};
 pub use input::SoundAction;
 pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad, PortAction};
+pub use input::{DiscAction, DiscPlace};
 pub use pvr::{Cable, Picture};
 
 use crate::Rule;

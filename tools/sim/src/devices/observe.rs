@@ -6,6 +6,7 @@ impl Devices {
     /// The fact that `words` name, or `None` if they name none.
     pub fn observe(&mut self, words: &[&str]) -> Option<String> {
         match words {
+            ["disc", rest @ ..] => self.gdrom.observe(rest, self.signals.now),
             ["screen", rest @ ..] => self.observe_screen(rest),
             ["sound"] => Some(self.g2.aica.take_summary(&mut self.signals)),
             ["video", rest @ ..] => self.pvr.observe(rest),

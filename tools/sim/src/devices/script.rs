@@ -28,6 +28,7 @@ impl Devices {
         match action {
             Action::Sound(action) => self.g2.apply(action),
             Action::Serial(action) => self.serial_actions.push(action),
+            Action::Disc(action) => self.gdrom.apply(action, signals),
             Action::Port(port, action) => {
                 signals.reports.extend(self.maple.apply(port, action).err().map(Report::Failed));
             }

@@ -24,6 +24,9 @@ impl Machine {
             return Ok(memory.fetch(address));
         }
         self.watch_fetch(address)?;
+        if let Some(opcode) = self.fetch_from_bios(address) {
+            return Ok(opcode);
+        }
         let (physical, is_cacheable) = self.locate_code(address)?;
         if self.memory.settling > 0 {
             self.memory.settling -= 1;

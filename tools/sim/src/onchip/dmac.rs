@@ -182,6 +182,14 @@ impl Host for DmaHost<'_> {
         self.memory.dma_write(address, bytes);
     }
 
+    fn peek(&self, address: u32) -> Option<u32> {
+        self.memory.peek(address).map(|word| word.value)
+    }
+
+    fn poke(&mut self, address: u32, bytes: &[u8]) -> bool {
+        (0..).zip(bytes).all(|(offset, &byte)| self.memory.poke(address.wrapping_add(offset), byte))
+    }
+
     fn channel2_source(&mut self, length: u32) -> Result<u32, String> {
         let [source, _, count, control] = self.dmac.channels[2].registers;
         if self.dmac.operation & (DDT | DME | AE) != DDT | DME {

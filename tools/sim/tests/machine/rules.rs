@@ -98,7 +98,7 @@ fn register_access() {
 #[test]
 fn unmodelled() {
     trips(Rule::Unmodelled, "0xffc80000", "peek b, 0xFFC80000", "0xFFC80000", "TSTR");
-    trips(Rule::Unmodelled, "BIOS", "peek l, 0x8C0000BC; jsr @r0; nop", "jsr @r0", "");
+    trips(Rule::Unmodelled, "BIOS", "peek l, 0x8C0000B4; jsr @r0; nop", "jsr @r0", "");
     trips(Rule::Unmodelled, "external clock", "poke w, TCR0, 7", "7", "4");
 }
 

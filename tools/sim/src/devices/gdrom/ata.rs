@@ -64,7 +64,9 @@ enum Step {
 }
 
 pub(super) struct Drive {
-    firmware: Firmware,
+    pub firmware: Firmware,
+    /// It finishes no step.
+    pub is_silent: bool,
     phase: Phase,
     busy: Option<(u64, Step)>,
     buffer: VecDeque<u8>,
@@ -82,6 +84,7 @@ impl Drive {
     pub fn new(disc: Option<dc_disc::Image>) -> Drive {
         Drive {
             firmware: Firmware::new(disc),
+            is_silent: false,
             phase: Phase::Idle,
             busy: None,
             buffer: VecDeque::new(),
@@ -135,7 +138,7 @@ impl Drive {
                 Phase::Sending | Phase::SendingByDma => 2,
                 Phase::Idle => 3,
             },
-            DISC_STATE => self.firmware.disc_state(),
+            DISC_STATE => self.firmware.disc_state(signals.now),
             BYTE_COUNT_LOW => self.byte_count[0],
             BYTE_COUNT_HIGH => self.byte_count[1],
             DRIVE_SELECT => self.select,
@@ -252,11 +255,12 @@ impl Drive {
     }
 
     pub fn next_event(&self) -> u64 {
-        self.busy.map_or(NEVER, |(until, _)| until)
+        self.busy.filter(|_| !self.is_silent).map_or(NEVER, |(until, _)| until).min(self.firmware.next_audio())
     }
 
     pub fn advance(&mut self, signals: &mut Signals) {
-        match self.busy.take_if(|(until, _)| *until <= signals.now) {
+        self.firmware.play_audio(signals);
+        match self.busy.take_if(|(until, _)| *until <= signals.now && !self.is_silent) {
             None => {}
             Some((_, Step::AskForPacket)) => self.phase = Phase::ReceivingPacket,
             Some((_, Step::RunPacket)) => self.run_packet(signals),
@@ -307,7 +311,7 @@ impl Drive {
     }
 
     fn fail(&mut self, signals: &mut Signals) {
-        (self.error, self.failed) = (self.firmware.sense_key() << 4, true);
+        (self.error, self.failed) = (self.firmware.sense()[0] << 4, true);
         self.complete(signals);
     }
 

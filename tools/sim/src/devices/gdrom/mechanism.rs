@@ -16,11 +16,12 @@ pub(super) struct Mechanism {
     next: u32,
     /// When the pickup reached that sector.
     reached_at: u64,
+    pub seeks: u64,
 }
 
 impl Mechanism {
     pub fn new(position: u32) -> Mechanism {
-        Mechanism { next: position, reached_at: 0 }
+        Mechanism { next: position, reached_at: 0, seeks: 0 }
     }
 
     pub fn position(&self) -> u32 {
@@ -31,9 +32,15 @@ impl Mechanism {
     pub fn seek(&mut self, fad: u32, now: u64) -> u64 {
         let distance = u64::from(fad.abs_diff(self.next).min(SECTORS_ON_A_DISC));
         self.next = fad;
+        self.seeks += 1;
         self.reached_at =
             now + SHORTEST_SEEK + (LONGEST_SEEK - SHORTEST_SEEK) * distance / u64::from(SECTORS_ON_A_DISC);
         self.reached_at
+    }
+
+    /// Follows CD audio, which is not read ahead.
+    pub fn pass(&mut self, fad: u32, now: u64) {
+        (self.next, self.reached_at) = (fad, now);
     }
 
     /// The cycle from which sector `fad` is in the drive's buffer.
@@ -47,6 +54,10 @@ impl Mechanism {
         self.next = fad + 1;
         self.reached_at
     }
+}
+
+pub(super) fn bytes_per_second(fad: u32) -> u64 {
+    2048 * CYCLES_PER_SECOND / cycles_per_sector(fad)
 }
 
 /// The disc turns at one speed, so the rate grows with the radius, and the radius with the root of the address.

@@ -1,10 +1,15 @@
 //! The G1 bus: the lock that hides the GD-ROM drive after a CD boots, and DMA from the drive.
 
 mod ata;
+mod bios;
 mod mechanism;
+mod outside;
 mod packets;
+mod player;
+mod tray;
 
 pub(super) use ata::DATA;
+pub(crate) use outside::{BIOS_DRIVE_ENTRY, LOADER_DRIVE_ENTRY};
 
 use super::bus::{Host, Protection, Signals, Width, bit};
 use super::clock::NEVER;
@@ -12,6 +17,8 @@ use super::interrupts::{Event, Fault};
 use super::registers::{Registers, registers};
 use crate::Rule;
 use ata::Drive;
+use bios::Bios;
+use outside::Loader;
 
 registers! { TABLE:
     GDSTAR     0x005F_7404 Aligned(0x1FFF_FFE0), 0;
@@ -45,6 +52,8 @@ pub(super) struct Gdrom {
     registers: Registers,
     protection: Protection,
     drive: Drive,
+    bios: Bios,
+    loader: Loader,
     /// How much of the boot ROM has crossed the bus in order since the check began.
     rom_checked: u32,
     dma_remaining: u32,
@@ -57,6 +66,8 @@ impl Gdrom {
             registers: Registers::new(TABLE),
             protection: Protection::new("GDAPRO", 0x8843),
             drive: Drive::new(disc),
+            bios: Bios::new(),
+            loader: Loader::Absent,
             rom_checked: 0,
             dma_remaining: 0,
             next_dma: NEVER,
@@ -132,10 +143,11 @@ impl Gdrom {
     }
 
     pub fn next_event(&self) -> u64 {
-        self.drive.next_event().min(self.next_dma)
+        if self.loader == Loader::Arriving { 0 } else { self.drive.next_event().min(self.next_dma) }
     }
 
     pub fn advance(&mut self, signals: &mut Signals, host: &mut dyn Host) {
+        self.install_loader(host);
         self.drive.advance(signals);
         self.next_dma = NEVER;
         let bytes = self.drive.take_for_dma(self.dma_remaining as usize, signals.now);

@@ -1,5 +1,6 @@
 //! Input scripts: what happens to the console from outside, frame by frame. Each target has a file of its own.
 
+mod disc;
 mod line;
 mod port;
 mod serial;
@@ -9,6 +10,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
+pub use disc::{DiscAction, DiscPlace};
 use line::{Line, Step, quote, split_words};
 pub use port::{Answer, Button, Pad, PortAction};
 pub use serial::SerialAction;
@@ -24,6 +26,7 @@ type Parser = fn(&Line) -> Result<Vec<Step>, String>;
 const TARGETS: &[(&str, Parser)] = &[
     ("sound", sound::parse),
     ("serial", serial::parse),
+    ("disc", disc::parse),
 ];
 
 /// One thing that happens to the console.
@@ -36,6 +39,8 @@ pub enum Action {
     Sound(SoundAction),
     /// The other end of the serial cable does something.
     Serial(SerialAction),
+    /// Something happens to the drive.
+    Disc(DiscAction),
 }
 
 /// An action, with its time.

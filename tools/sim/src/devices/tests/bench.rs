@@ -30,6 +30,15 @@ impl Host for Ram {
         }
     }
 
+    fn peek(&self, address: u32) -> Option<u32> {
+        self.bytes[(address & 0x00FF_FFFF) as usize..].first_chunk().copied().map(u32::from_le_bytes)
+    }
+
+    fn poke(&mut self, address: u32, bytes: &[u8]) -> bool {
+        self.dma_write(address, bytes);
+        true
+    }
+
     fn channel2_source(&mut self, _length: u32) -> Result<u32, String> {
         Ok(self.channel2_source)
     }

@@ -150,3 +150,97 @@ fn failures_say_why_and_a_read_can_be_abandoned() {
     empty.unlock_drive();
     assert_eq!(empty.ask(&[0]), Err([2, 0x3A]));
 }
+
+const NOT_READY: Result<Vec<u8>, [u8; 2]> = Err([2, 0x3A]);
+
+#[test]
+fn a_swapped_disc_spins_up_and_is_reported_once() {
+    let (mut bench, _, fad) = loaded();
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::write(path("program.elf"), elf(&[9, 0, 9, 0])).unwrap();
+    let mut other = dc_disc::Disc::new(dc_disc::BootFile::from_elf(path("program.elf")).unwrap());
+    other.layout = dc_disc::Layout::DataData;
+    other.write_cdi(path("other disc.cdi")).unwrap();
+
+    bench.devices.act("disc open").unwrap();
+    assert_eq!((bench.ask(&read_packet(0x20, fad, 1)), bench.drive_register(0x8C)), (NOT_READY, 6));
+    bench.devices.act("disc remove").unwrap();
+    bench.devices.act("disc close").unwrap();
+    assert_eq!((bench.ask(&[0]), bench.drive_register(0x8C)), (NOT_READY, 7));
+    bench.devices.act(&format!("disc swap \"{}\"", path("other disc.cdi").display())).unwrap();
+    assert_eq!(bench.ask(&[0]), Err([2, 4]));
+    bench.run_for(310_000_000);
+    assert_eq!(bench.ask(&[0]), Err([6, 0x28]));
+    assert_eq!(bench.ask(&[0x14, 0, 0, 0, 4]).unwrap(), [0x41, 0, 0, 150]);
+    bench.assert_clean();
+}
+
+#[test]
+fn a_bad_sector_fails_once_or_until_it_is_cleaned() {
+    let (mut bench, _, fad) = loaded();
+    let mut outcomes = |line: &str| {
+        bench.devices.act(line).unwrap();
+        [(); 2].map(|()| bench.ask(&read_packet(0x20, fad, 2)).err())
+    };
+    let unreadable = Some([3, 0x11]);
+    assert_eq!(outcomes(&format!("disc bad {} once", fad - 149)), [unreadable, None]);
+    assert_eq!(outcomes(&format!("disc bad {}..{}", fad - 148, fad)), [None; 2]);
+    assert_eq!(outcomes("disc bad file /NOISE"), [unreadable; 2]);
+    assert_eq!(outcomes("disc clean"), [None; 2]);
+}
+
+#[test]
+fn audio_takes_a_second_for_75_sectors_and_repeats() {
+    let (mut bench, ..) = loaded();
+    let status = |bench: &mut Bench| bench.ask(&[0x10, 0, 0, 0, 10]).map(|reply| (reply[0], reply[7])).unwrap();
+    assert_eq!(bench.ask(&[0x20, 1, 0, 0x2E, 0x4C]), Err([5, 0x64]));
+    bench.ask(&[0x20, 1, 0, 0, 150, 0, 1, 0, 0, 0, 250]).unwrap();
+    bench.run_for(200_000_000);
+    assert_eq!(status(&mut bench), (3, 225));
+    bench.ask(&[0x21, 4]).unwrap();
+    bench.run_for(200_000_000);
+    assert_eq!(status(&mut bench), (1, 225));
+    bench.ask(&[0x20, 7]).unwrap();
+    bench.run_for(200_000_000);
+    assert!(matches!(status(&mut bench), (3, 190..200)));
+    bench.run_for(200_000_000);
+    assert_eq!(status(&mut bench), (1, 249));
+}
+
+#[test]
+fn the_bios_needs_the_lock_open_and_its_pump_called() {
+    let mut locked = Bench::new();
+    locked.devices.call_bios(0, false, [0, 0, 3], &mut locked.ram);
+    assert_eq!(locked.broken(), [crate::Rule::DriveLocked]);
+
+    let (mut bench, contents, fad) = loaded();
+    let call = |bench: &mut Bench, arguments| {
+        bench.run_for(100_000_000);
+        bench.devices.call_bios(bench.now, false, arguments, &mut bench.ram)
+    };
+    bench.put_words(0x0C10_0000, &[0, 0x2000, 2048, 2048, fad, 2, 0x0C20_0000, 0]);
+    call(&mut bench, [0x8C10_0000, 0, 10]);
+    let id = call(&mut bench, [17, 0x8C10_0010, 0]);
+    let [check, pump] = [[id, 0x8C10_0020, 1], [0, 0, 2]];
+    assert_eq!([check, pump, check, pump, check, check].map(|step| call(&mut bench, step)), [1, 0, 1, 0, 2, 0]);
+    assert_eq!(bench.ram.at(0x0C20_0000, 4096), &contents[..4096]);
+    bench.assert_clean();
+}
+
+#[test]
+fn a_mistaken_disc_line_says_what_to_write() {
+    for (line, cure) in [
+        ("disc eject", "is not open, close"),
+        ("disc open wide", "nothing follows"),
+        ("disc bad", "write a sector"),
+        ("disc bad once", "write a sector"),
+        ("disc bad 9..9", "is empty"),
+        ("disc bad 99999999999", "whole number"),
+        ("disc swap a b", "one image"),
+        ("+1..+2 disc close", "has no end"),
+    ] {
+        let message = crate::InputScript::parse_line(line).unwrap_err().to_string();
+        assert!(message.contains(cure), "{line}: {message}");
+    }
+}
