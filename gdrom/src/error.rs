@@ -40,15 +40,33 @@ pub enum ErrorKind {
     UnexpectedEnd,
     /// A seek would go before the start of the file, or overflow.
     InvalidSeek,
-    /// The heap has no room for the file.
+    /// The heap has no room for the file, or for the driver's buffers.
     OutOfMemory,
+    /// The disc has fewer audio tracks than that.
+    NoSuchSong,
+    /// No song is paused: it has ended, or a read has taken the pickup away.
+    NotPaused,
+    /// What stands in for the drive does not offer this, as dcload offers no CD audio.
+    NotOffered,
+}
+
+impl ErrorKind {
+    /// The meaning of a sense key and its additional code.
+    pub(crate) fn from_sense(key: u8, code: u8) -> Self {
+        match key {
+            2 => Self::NoDisc,
+            1 | 3 => Self::Unreadable,
+            6 => Self::DiscChanged,
+            _ => Self::Refused { key, code },
+        }
+    }
 }
 
 impl fmt::Display for ErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NoDisc => "there is no disc: insert one and close the lid (an ELF that runs on its own has none)",
-            Self::DiscChanged => "the disc was changed: mount it again",
+            Self::DiscChanged => "the disc was changed: call `remount`, and `reopen` for each open file",
             Self::Unreadable => "the disc cannot be read: clean it, or burn it again at a lower speed",
             Self::DriveFault => "the drive does not answer",
             Self::Refused { key, code } => {
@@ -63,6 +81,9 @@ impl fmt::Display for ErrorKind {
             Self::UnexpectedEnd => "the file is shorter than expected",
             Self::InvalidSeek => "the position would be negative or too large",
             Self::OutOfMemory => "the file does not fit in the heap: open it and read it in pieces",
+            Self::NoSuchSong => "the disc has no such audio track: add it to `audio` in the manifest, and count from 1",
+            Self::NotPaused => "no song is paused: play it again",
+            Self::NotOffered => "the loader that stands in for the drive does not offer this",
         })
     }
 }

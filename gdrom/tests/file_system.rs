@@ -2,14 +2,15 @@
 
 #![cfg(not(target_vendor = "sega"))]
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::rc::Rc;
 
 use dc_disc::{BootFile, Disc, Image, Layout};
-use dc_gdrom::{Error, ErrorKind, FileSystem, SECTOR_SIZE, Sector, SectorSource, SeekFrom};
+use dc_gdrom::{Buffer, Drive, Error, ErrorKind, FileSystem, SECTOR_SIZE, Sector, SectorSource, SeekFrom};
 use fastrand::Rng;
 use tempfile::TempDir;
 
@@ -18,15 +19,25 @@ type Files = BTreeMap<String, Vec<u8>>;
 const PAST_THE_END: ErrorKind = ErrorKind::Refused { key: 5, code: 0x21 };
 
 /// A disc in memory, whose reads can be made to fail.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct MemoryDisc {
-    sectors: BTreeMap<u32, Sector>,
+    sectors: Rc<RefCell<BTreeMap<u32, Sector>>>,
     volume: u32,
-    failure: Cell<Option<ErrorKind>>,
-    reads: Cell<usize>,
+    failure: Rc<Cell<Option<ErrorKind>>>,
+    reads: Rc<Cell<usize>>,
 }
 
-impl SectorSource for &MemoryDisc {
+impl MemoryDisc {
+    fn new(sectors: BTreeMap<u32, Sector>, volume: u32) -> Self {
+        Self { sectors: Rc::new(sectors.into()), volume, ..Self::default() }
+    }
+
+    fn mount(&self) -> Result<FileSystem, Error> {
+        FileSystem::mount(Drive::from_source(self.clone())?)
+    }
+}
+
+impl SectorSource for MemoryDisc {
     fn open_volume(&mut self) -> Result<u32, Error> {
         Ok(self.volume)
     }
@@ -38,7 +49,7 @@ impl SectorSource for &MemoryDisc {
             return Err(kind.into());
         }
         for (number, sector) in (first..).zip(sectors) {
-            *sector = *self.sectors.get(&number).ok_or(PAST_THE_END)?;
+            *sector = *self.sectors.borrow().get(&number).ok_or(PAST_THE_END)?;
         }
         Ok(())
     }
@@ -83,7 +94,7 @@ fn our_disc(files: &Files, layout: Layout) -> MemoryDisc {
     let image = Image::open(&cdi).unwrap();
     let numbers = image.tracks().iter().flat_map(|track| track.start..track.start + track.sectors);
     let sectors = numbers.filter_map(|number| Some((number, image.read_sector(number).ok()?))).collect();
-    MemoryDisc { sectors, volume: image.boot_track().unwrap().start, ..MemoryDisc::default() }
+    MemoryDisc::new(sectors, image.boot_track().unwrap().start)
 }
 
 fn genisoimage_disc(files: &Files, options: &[&str]) -> Option<MemoryDisc> {
@@ -96,10 +107,10 @@ fn genisoimage_disc(files: &Files, options: &[&str]) -> Option<MemoryDisc> {
     };
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let sectors = (11702..).zip(output.stdout.as_chunks().0.iter().copied()).collect();
-    Some(MemoryDisc { sectors, volume: 11702, ..MemoryDisc::default() })
+    Some(MemoryDisc::new(sectors, 11702))
 }
 
-fn read_tree(volume: &FileSystem<&MemoryDisc>, folder: &str, files: &mut Files) {
+fn read_tree(volume: &FileSystem, folder: &str, files: &mut Files) {
     for entry in volume.read_dir(folder).unwrap() {
         let entry = entry.unwrap();
         let path = format!("{folder}{}", entry.name());
@@ -115,7 +126,7 @@ fn read_tree(volume: &FileSystem<&MemoryDisc>, folder: &str, files: &mut Files) 
 
 fn assert_holds(disc: &MemoryDisc, expected: &Files) {
     let mut found = Files::new();
-    read_tree(&FileSystem::mount(disc).unwrap(), "", &mut found);
+    read_tree(&disc.mount().unwrap(), "", &mut found);
     assert_eq!(Vec::from_iter(found.keys()), Vec::from_iter(expected.keys()));
     assert!(found == *expected, "the contents differ");
 }
@@ -149,7 +160,7 @@ fn genisoimages_plain_tree_reads_back_in_capitals() {
 fn random_seeks_and_reads_match_the_file_and_stay_inside_the_buffer() {
     let files = sample_files();
     let disc = our_disc(&files, Layout::AudioData);
-    let volume = FileSystem::mount(&disc).unwrap();
+    let volume = disc.mount().unwrap();
     let (mut file, expected) = (volume.open("sizes/40000.bin").unwrap(), &files["sizes/40000.bin"]);
     let mut rng = Rng::with_seed(2);
     let near_a_boundary =
@@ -180,7 +191,7 @@ fn random_seeks_and_reads_match_the_file_and_stay_inside_the_buffer() {
 fn paths_ignore_case_and_mistakes_name_the_path() {
     let files = sample_files();
     let disc = our_disc(&files, Layout::AudioData);
-    let volume = FileSystem::mount(&disc).unwrap();
+    let volume = disc.mount().unwrap();
     assert_eq!(volume.read("/A//./b/../B/c/d/DEEP.txt").unwrap(), files["a/b/c/d/deep.txt"]);
     for (path, kind) in [
         ("a/missing", ErrorKind::NotFound),
@@ -203,7 +214,7 @@ fn paths_ignore_case_and_mistakes_name_the_path() {
 fn small_reads_share_a_sector_and_a_failed_one_can_be_repeated() {
     let files = sample_files();
     let disc = our_disc(&files, Layout::AudioData);
-    let volume = FileSystem::mount(&disc).unwrap();
+    let volume = disc.mount().unwrap();
     let mut file = volume.open("sizes/2048.bin").unwrap();
     disc.failure.set(Some(ErrorKind::Unreadable));
     assert_eq!(file.read(&mut [0; 8]).unwrap_err().kind(), ErrorKind::Unreadable);
@@ -220,37 +231,60 @@ fn small_reads_share_a_sector_and_a_failed_one_can_be_repeated() {
 #[test]
 fn remounting_forgets_the_old_disc() {
     let disc = our_disc(&sample_files(), Layout::AudioData);
-    let mut volume = FileSystem::mount(&disc).unwrap();
-    volume.read("noext").unwrap();
+    let volume = disc.mount().unwrap();
+    let mut file = volume.open("sizes/2049.bin").unwrap();
+    file.read_exact(&mut [0; 2048]).unwrap();
     disc.failure.set(Some(ErrorKind::NoDisc));
     assert_eq!(volume.remount().unwrap_err().kind(), ErrorKind::NoDisc);
     assert_eq!(volume.read("noext").unwrap_err().kind(), ErrorKind::DiscChanged);
     disc.failure.set(None);
     volume.remount().unwrap();
     assert_eq!(volume.read("noext").unwrap().len(), 100);
+    assert_eq!(file.read(&mut [0; 9]).unwrap_err().kind(), ErrorKind::DiscChanged);
+    file.reopen().unwrap();
+    assert_eq!(file.read(&mut [0; 9]), Ok(1));
+}
+
+#[test]
+fn background_reads_give_the_same_bytes_and_errors() {
+    let files = sample_files();
+    let volume = our_disc(&files, Layout::AudioData).mount().unwrap();
+    let mut loads = Vec::from_iter(files.keys().step_by(7).map(|path| (path, volume.start_load(path))));
+    while !loads.iter_mut().all(|(_, load)| load.is_done()) {}
+    for (path, load) in loads {
+        assert!(*load.wait().unwrap() == files[path], "{path}");
+    }
+    assert!(volume.start_load("sizes/0.bin").wait().unwrap().is_empty());
+    assert_eq!(volume.start_load("a/b/absent").wait().unwrap_err().path(), Some("a/b/absent"));
+
+    let mut file = volume.start_open("sizes/40000.bin").wait().unwrap();
+    let reads = [(); 4].map(|()| file.start_read(Buffer::new(15_001).unwrap()));
+    let pieces = reads.map(|read| read.wait()).map(|(buffer, count)| buffer[..count.unwrap()].to_vec());
+    assert!(pieces.concat() == files["sizes/40000.bin"]);
 }
 
 #[test]
 fn damaged_folders_give_errors_and_never_panic() {
     let mut files = sample_files();
     files.retain(|path, _| !path.starts_with("crowd"));
-    let mut disc = our_disc(&files, Layout::AudioData);
+    let disc = our_disc(&files, Layout::AudioData);
     let mut rng = Rng::with_seed(3);
     let mut kinds = Vec::new();
     for _ in 0..4000 {
         let number = disc.volume + rng.u32(16..40);
-        let original = disc.sectors[&number];
+        let original = disc.sectors.borrow()[&number];
         for _ in 0..rng.usize(1..12) {
-            disc.sectors.get_mut(&number).unwrap()[rng.usize(..300)] = [0, 1, 0xFF, rng.u8(..)][rng.usize(..4)];
+            disc.sectors.borrow_mut().get_mut(&number).unwrap()[rng.usize(..300)] =
+                [0, 1, 0xFF, rng.u8(..)][rng.usize(..4)];
         }
-        match FileSystem::mount(&disc) {
+        match disc.mount() {
             Err(error) => kinds.push(error.kind()),
             Ok(volume) => {
                 let reads = files.keys().map(|path| volume.open(path)?.read(&mut [0; 3000]));
                 kinds.extend(reads.filter_map(Result::err).map(|error| error.kind()));
             }
         }
-        disc.sectors.insert(number, original);
+        disc.sectors.borrow_mut().insert(number, original);
     }
     for kind in [ErrorKind::Corrupt, ErrorKind::NoFileSystem, ErrorKind::Unsupported, PAST_THE_END] {
         assert!(kinds.contains(&kind), "the damage never caused {kind:?}");

@@ -62,6 +62,9 @@ pub fn open_mixer() -> Result<(), TimedOut> {
         g2::stop_sound_dma();
         // The program is ending, and has no use for an error.
         let _ = close_mixer();
+        // The next test of the same program must open it again.
+        MIXER_IS_OPEN.store(false, Ordering::Relaxed);
+        LEVEL_IS_SET.store(false, Ordering::Relaxed);
     });
     MIXER_IS_OPEN.store(true, Ordering::Relaxed);
     Ok(())

@@ -1,11 +1,14 @@
 //! The table of contents.
 
-/// The drive counts frames (FAD) from two seconds before sector 0.
-pub const FIRST_FRAME: u32 = 150;
-/// 99 tracks, then the first track's number, the last's, and the lead-out.
-pub const REPLY_SIZE: usize = 4 * 102;
+use core::ops::Range;
+
+use crate::transport::{FIRST_FRAME, TOC_SIZE};
 
 const DATA_TRACK: u8 = 0x40;
+/// What lies between the sound of a burnt track and the next track: two link sectors and a pause.
+const TRACK_GAP: u32 = 2 + 150;
+/// The same where a session ends.
+const SESSION_GAP: u32 = 2 + 11_400;
 
 /// A track of a disc.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +30,7 @@ pub struct Toc {
 }
 
 impl Toc {
-    pub(super) fn parse(reply: &[u8; REPLY_SIZE]) -> Self {
+    pub(super) fn parse(reply: &[u8; TOC_SIZE]) -> Self {
         let entries = reply.as_chunks::<4>().0;
         let sector =
             |[_, high, middle, low]: [u8; 4]| u32::from_be_bytes([0, high, middle, low]).saturating_sub(FIRST_FRAME);
@@ -49,6 +52,25 @@ impl Toc {
     pub fn end(&self) -> u32 {
         self.end
     }
+
+    /// The sectors of each audio track, without the gap that follows it. The first is song 1 of
+    /// [`CdAudio`](crate::CdAudio).
+    pub fn songs(&self) -> impl Iterator<Item = Range<u32>> {
+        // A music CD has no gaps that can be told from its table.
+        let is_burnt = self.tracks.iter().any(|track| track.is_data);
+        self.tracks.iter().enumerate().filter(|(_, track)| !track.is_data).map(move |(index, track)| {
+            let next = self.tracks.get(index + 1);
+            let room = next.map_or(self.end, |next| next.start).saturating_sub(track.start);
+            // A GD-ROM's table starts at track 3, and has one session.
+            let may_end_session = self.tracks[0].number == 1 && room > SESSION_GAP;
+            let gap = match next {
+                Some(next) if next.is_data && may_end_session => SESSION_GAP,
+                Some(_) if is_burnt => TRACK_GAP,
+                _ => 0,
+            };
+            track.start..track.start + room.saturating_sub(gap)
+        })
+    }
 }
 
 #[cfg(test)]
@@ -57,19 +79,20 @@ mod tests {
 
     #[test]
     fn an_audio_data_disc_has_two_tracks() {
-        let mut reply = [0xFF; REPLY_SIZE];
+        let mut reply = [0xFF; TOC_SIZE];
         reply[..8].copy_from_slice(&[0x01, 0, 0, 150, 0x41, 0, 0x2E, 0x4C]);
         reply[396..].copy_from_slice(&[0x01, 1, 0, 0, 0x41, 2, 0, 0, 0x41, 0, 0x30, 0]);
         let toc = Toc::parse(&reply);
         let expected =
             [Track { number: 1, start: 0, is_data: false }, Track { number: 2, start: 11702, is_data: true }];
         assert_eq!((toc.tracks(), toc.end()), (&expected[..], 0x3000 - 150));
+        assert!(toc.songs().eq(core::iter::once(0..300)));
     }
 
     #[test]
     fn a_blank_reply_has_none() {
         for filler in [0, 0xFF] {
-            assert!(Toc::parse(&[filler; REPLY_SIZE]).tracks().is_empty());
+            assert!(Toc::parse(&[filler; TOC_SIZE]).tracks().is_empty());
         }
     }
 }

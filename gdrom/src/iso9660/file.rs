@@ -1,21 +1,48 @@
 //! An open file.
 
-use alloc::boxed::Box;
+use alloc::rc::Rc;
 use core::fmt;
 
-use super::FileSystem;
+use super::lookup::Lookup;
 use super::record::Extent;
-use crate::{Drive, Error, ErrorKind, SectorSource, SeekFrom};
+use super::{DirEntry, FileSystem, Volume};
+use crate::queue::{DiscId, Priority, Ticket, Work};
+use crate::{Buffer, Error, ErrorKind, SECTOR_SIZE, SeekFrom};
 
-/// A file that can be read at any offset, into a buffer of any length and alignment. Several can be open at once.
-pub struct File<'a, S = Drive> {
-    pub(super) volume: &'a FileSystem<S>,
-    pub(super) path: Box<str>,
-    pub(super) extent: Extent,
-    pub(super) position: u64,
+/// A file that can be read at any offset, into a buffer of any length and alignment. Any number can be open at once.
+pub struct File {
+    files: FileSystem,
+    path: Rc<str>,
+    disc: DiscId,
+    extent: Extent,
+    position: u64,
+    priority: Priority,
 }
 
-impl<S: SectorSource> File<'_, S> {
+impl File {
+    pub(super) fn new(files: FileSystem, path: Rc<str>, entry: &DirEntry, volume: Volume) -> Result<Self, Error> {
+        let (disc, extent) = (volume.disc, entry.extent);
+        let file = Self { files, path, disc, extent, position: 0, priority: Priority::Background };
+        match (entry.is_dir(), entry.is_contiguous()) {
+            (true, _) => Err(file.error(ErrorKind::NotAFile)),
+            (_, false) => Err(file.error(ErrorKind::Unsupported)),
+            _ => Ok(file),
+        }
+    }
+
+    /// Finds the file again after [`FileSystem::remount`], keeping its position.
+    pub fn reopen(&mut self) -> Result<(), Error> {
+        let (entry, volume) = Lookup::new(&self.files, &self.path).wait()?;
+        let found = Self::new(self.files.clone(), self.path.clone(), &entry, volume)?;
+        (self.disc, self.extent) = (found.disc, found.extent);
+        Ok(())
+    }
+
+    /// Lets this file's [`start_read`](Self::start_read)s go ahead of other files', as music and video must.
+    pub fn set_urgent(&mut self, is_urgent: bool) {
+        self.priority = if is_urgent { Priority::Urgent } else { Priority::Background };
+    }
+
     /// The length in bytes.
     pub fn len(&self) -> u64 {
         self.extent.length.into()
@@ -34,15 +61,29 @@ impl<S: SectorSource> File<'_, S> {
     /// Reads until the buffer is full or the file ends, and says how many bytes that was. After an error the position is
     /// unchanged, so the call can be repeated.
     pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Error> {
-        let count = self.remaining().min(buffer.len() as u64) as usize;
-        if count > 0 {
-            let mut cache = self.volume.cache.borrow_mut();
-            cache
-                .read(self.extent.start, self.position as u32, &mut buffer[..count])
-                .map_err(|error| error.at(&self.path))?;
-            self.position += count as u64;
-        }
+        let (work, count) = self.plan(buffer.len());
+        let outcome = self.files.drive.shared.run(work, &mut buffer[..count], Some(self.disc));
+        outcome.map_err(|kind| self.error(kind))?;
+        self.position += count as u64;
         Ok(count)
+    }
+
+    /// The same in the background, allocating nothing. The position moves on at once, so the next read can be queued
+    /// behind this one.
+    pub fn start_read(&mut self, mut buffer: Buffer) -> Read {
+        let (work, count) = self.plan(buffer.len());
+        let shared = &self.files.drive.shared;
+        // SAFETY: the bytes do not move with the buffer, and `Read` keeps it untouched for longer than the ticket.
+        let ticket = unsafe { shared.submit(work, &raw mut buffer[..count], Some(self.disc), self.priority) };
+        let read = Read { ticket, buffer, count, position: self.position, path: self.path.clone() };
+        self.position += count as u64;
+        read
+    }
+
+    fn plan(&self, wanted: usize) -> (Work, usize) {
+        let offset = self.position.min(self.len()) as usize;
+        let work = Work::Read { sector: self.extent.start + (offset / SECTOR_SIZE) as u32, skip: offset % SECTOR_SIZE };
+        (work, self.remaining().min(wanted as u64) as usize)
     }
 
     /// Fills the buffer, or reads nothing if the file has too little left.
@@ -73,24 +114,59 @@ impl<S: SectorSource> File<'_, S> {
     }
 }
 
-impl<S> fmt::Debug for File<'_, S> {
+impl fmt::Debug for File {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("File").field("path", &self.path).field("position", &self.position).finish_non_exhaustive()
     }
 }
 
-impl<S> embedded_io::ErrorType for File<'_, S> {
+impl embedded_io::ErrorType for File {
     type Error = Error;
 }
 
-impl<S: SectorSource> embedded_io::Read for File<'_, S> {
+impl embedded_io::Read for File {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Error> {
         File::read(self, buffer)
     }
 }
 
-impl<S: SectorSource> embedded_io::Seek for File<'_, S> {
+impl embedded_io::Seek for File {
     fn seek(&mut self, to: SeekFrom) -> Result<u64, Error> {
         File::seek(self, to)
+    }
+}
+
+/// A read in the background. Dropping it cancels it, after waiting for the sectors that are on their way.
+#[must_use = "dropping a read cancels it"]
+pub struct Read {
+    /// Dropped before the buffer.
+    ticket: Ticket,
+    buffer: Buffer,
+    count: usize,
+    position: u64,
+    path: Rc<str>,
+}
+
+impl Read {
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_done(&self) -> bool {
+        self.ticket.is_done()
+    }
+
+    /// Where in the file it starts, which is where to seek to if it fails.
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// Waits for the end, and gives the buffer back with the number of bytes read.
+    pub fn wait(self) -> (Buffer, Result<usize, Error>) {
+        let outcome = self.ticket.wait();
+        (self.buffer, outcome.map(|()| self.count).map_err(|kind| Error::from(kind).at(&self.path)))
+    }
+}
+
+impl fmt::Debug for Read {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Read").field("path", &self.path).field("position", &self.position).finish_non_exhaustive()
     }
 }

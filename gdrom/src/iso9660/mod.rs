@@ -1,19 +1,23 @@
 //! ISO 9660, with Joliet's long names where the disc has them.
 
-mod cache;
 mod file;
+mod folder;
+mod lookup;
 mod record;
 
-use alloc::boxed::Box;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cell::RefCell;
-use core::fmt;
 
-use self::cache::Cache;
-pub use self::file::File;
+pub use self::file::{File, Read};
+use self::folder::Folder;
+pub use self::folder::ReadDir;
+use self::lookup::Lookup;
+pub use self::lookup::{Load, Open};
 pub use self::record::DirEntry;
-use self::record::{Extent, Names};
-use crate::{Drive, Error, ErrorKind, SECTOR_SIZE, SectorSource};
+use self::record::Names;
+use crate::queue::{DiscId, Work};
+use crate::{Drive, Error, ErrorKind, SECTOR_SIZE};
 
 /// The volume descriptors follow IP.BIN. Real discs have a handful.
 const DESCRIPTOR_SECTORS: core::ops::Range<u32> = 16..48;
@@ -24,55 +28,54 @@ const ESCAPES_OFFSET: usize = 88;
 const BLOCK_SIZE_OFFSET: usize = 128;
 const ROOT_OFFSET: usize = 156;
 
-/// The files of a disc.
-///
-/// Paths start at the root, are separated by `/`, and ignore ASCII case. The sector cache takes 16 KiB of the heap.
-pub struct FileSystem<S = Drive> {
-    cache: RefCell<Cache<S>>,
-    /// `None` after a failed [`remount`](Self::remount).
-    root: Option<(DirEntry, Names)>,
+/// What holds for all of one mounted disc.
+#[derive(Clone, Copy, Debug)]
+struct Volume {
+    disc: DiscId,
+    names: Names,
 }
 
-impl<S: SectorSource> FileSystem<S> {
-    /// Finds the file system of the disc in `source`. Pass `&mut drive` to keep the drive should this fail.
-    pub fn mount(source: S) -> Result<Self, Error> {
-        let mut volume = Self { cache: RefCell::new(Cache::new(source)), root: None };
-        volume.remount()?;
-        Ok(volume)
+/// The files of a disc. Clones share it.
+///
+/// Paths start at the root, are separated by `/`, and ignore ASCII case.
+#[derive(Clone, Debug)]
+pub struct FileSystem {
+    drive: Drive,
+    root: Rc<RefCell<(DirEntry, Volume)>>,
+}
+
+impl FileSystem {
+    /// Finds the file system in the disc's last data track. Pass a clone to keep the drive should this fail.
+    pub fn mount(drive: Drive) -> Result<Self, Error> {
+        Ok(Self { root: Rc::new(RefCell::new(find_root(&drive)?)), drive })
     }
 
-    /// Forgets the old disc and mounts the present one. This is the cure for [`ErrorKind::NoDisc`] and
-    /// [`ErrorKind::DiscChanged`], and can be tried until it succeeds.
-    pub fn remount(&mut self) -> Result<(), Error> {
-        self.root = None;
-        let cache = self.cache.get_mut();
-        cache.clear();
-        self.root = Some(find_root(cache)?);
+    /// Mounts the disc that is in the drive now. This is the cure for [`ErrorKind::NoDisc`] and
+    /// [`ErrorKind::DiscChanged`], and can be tried until it succeeds. Open files then need [`File::reopen`].
+    pub fn remount(&self) -> Result<(), Error> {
+        self.root.replace(find_root(&self.drive)?);
         Ok(())
     }
 
-    /// Gives the drive back.
-    pub fn unmount(self) -> S {
-        self.cache.into_inner().source
+    /// The drive that holds the disc.
+    pub fn drive(&self) -> &Drive {
+        &self.drive
     }
 
     /// Opens a file.
-    pub fn open(&self, path: &str) -> Result<File<'_, S>, Error> {
-        let entry = self.metadata(path)?;
-        let file = File { volume: self, path: path.into(), extent: entry.extent, position: 0 };
-        if entry.is_dir() {
-            return Err(file.error(ErrorKind::NotAFile));
-        }
-        if !entry.is_contiguous() {
-            return Err(file.error(ErrorKind::Unsupported));
-        }
-        Ok(file)
+    pub fn open(&self, path: &str) -> Result<File, Error> {
+        self.start_open(path).wait()
+    }
+
+    /// Opens a file without waiting for its folders to be read.
+    pub fn start_open(&self, path: &str) -> Open {
+        Open::new(Lookup::new(self, path))
     }
 
     /// Reads a whole file.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, Error> {
         let mut file = self.open(path)?;
-        let length = file.extent.length as usize;
+        let length = file.len() as usize;
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(length).map_err(|_| file.error(ErrorKind::OutOfMemory))?;
         bytes.resize(length, 0);
@@ -80,53 +83,31 @@ impl<S: SectorSource> FileSystem<S> {
         Ok(bytes)
     }
 
+    /// Opens and reads a whole file in the background.
+    pub fn start_load(&self, path: &str) -> Load {
+        Load::new(self.start_open(path))
+    }
+
     /// Lists a folder, without `.` and `..`.
-    pub fn read_dir(&self, path: &str) -> Result<ReadDir<'_, S>, Error> {
-        let records = self.records(&self.metadata(path)?).map_err(|error| error.at(path))?;
-        Ok(ReadDir { records, path: path.into() })
+    pub fn read_dir(&self, path: &str) -> Result<ReadDir, Error> {
+        let (entry, volume) = Lookup::new(self, path).wait()?;
+        let folder = Folder::new(&self.drive, &entry, volume).map_err(|kind| Error::from(kind).at(path))?;
+        Ok(ReadDir::new(folder, path))
     }
 
     /// Looks up a file or folder.
     pub fn metadata(&self, path: &str) -> Result<DirEntry, Error> {
-        self.find(path).map_err(|error| error.at(path))
-    }
-
-    fn find(&self, path: &str) -> Result<DirEntry, Error> {
-        let mut entry = self.root()?.0.clone();
-        for name in path.split('/').filter(|name| !name.is_empty()) {
-            let found = self.records(&entry)?.find(|record| match record {
-                Ok(record) => record.name().eq_ignore_ascii_case(name),
-                Err(_) => true,
-            });
-            entry = found.ok_or(ErrorKind::NotFound)??;
-        }
-        Ok(entry)
-    }
-
-    fn root(&self) -> Result<&(DirEntry, Names), ErrorKind> {
-        self.root.as_ref().ok_or(ErrorKind::DiscChanged)
-    }
-
-    fn records(&self, folder: &DirEntry) -> Result<Records<'_, S>, Error> {
-        if !folder.is_dir() {
-            return Err(ErrorKind::NotAFolder.into());
-        }
-        Ok(Records { cache: &self.cache, names: self.root()?.1, extent: folder.extent, offset: 0 })
-    }
-}
-
-impl<S> fmt::Debug for FileSystem<S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FileSystem").field("root", &self.root).finish_non_exhaustive()
+        Ok(Lookup::new(self, path).wait()?.0)
     }
 }
 
 /// The root of the Joliet tree, or failing that of the primary one.
-fn find_root(cache: &mut Cache<impl SectorSource>) -> Result<(DirEntry, Names), Error> {
-    let track = cache.source.open_volume()?;
-    let mut root = None;
+fn find_root(drive: &Drive) -> Result<(DirEntry, Volume), ErrorKind> {
+    let (toc, disc) = drive.identify()?;
+    let track = toc.tracks().iter().rfind(|track| track.is_data).ok_or(ErrorKind::NoFileSystem)?;
+    let (mut root, mut descriptor) = (None, [0; SECTOR_SIZE]);
     for index in DESCRIPTOR_SECTORS {
-        let descriptor = cache.sector(track.saturating_add(index))?;
+        drive.shared.run(Work::Read { sector: track.start + index, skip: 0 }, &mut descriptor, Some(disc))?;
         if descriptor[0] == TERMINATOR || &descriptor[1..6] != b"CD001" {
             break;
         }
@@ -136,67 +117,8 @@ fn find_root(cache: &mut Cache<impl SectorSource>) -> Result<(DirEntry, Names), 
             _ => continue,
         };
         if descriptor[BLOCK_SIZE_OFFSET..].starts_with(&(SECTOR_SIZE as u16).to_le_bytes()) {
-            root = Some((DirEntry::parse(&descriptor[ROOT_OFFSET..], names)?, names));
+            root = Some((DirEntry::parse(&descriptor[ROOT_OFFSET..], names)?, Volume { disc, names }));
         }
     }
-    Ok(root.ok_or(ErrorKind::NoFileSystem)?)
-}
-
-/// All records of a folder. It ends after an error.
-struct Records<'a, S> {
-    cache: &'a RefCell<Cache<S>>,
-    names: Names,
-    extent: Extent,
-    offset: u32,
-}
-
-impl<S: SectorSource> Records<'_, S> {
-    fn try_next(&mut self) -> Result<Option<DirEntry>, Error> {
-        let mut cache = self.cache.borrow_mut();
-        while self.offset < self.extent.length {
-            let sector = cache.sector(self.extent.start + self.offset / SECTOR_SIZE as u32)?;
-            let rest = &sector[self.offset as usize % SECTOR_SIZE..];
-            // A record never crosses into the next sector: zeros fill the gap.
-            if rest[0] == 0 {
-                self.offset = self.offset.saturating_add(rest.len() as u32);
-                continue;
-            }
-            self.offset = self.offset.saturating_add(rest[0].into());
-            let entry = DirEntry::parse(rest, self.names)?;
-            if !entry.is_associated() {
-                return Ok(Some(entry));
-            }
-        }
-        Ok(None)
-    }
-}
-
-impl<S: SectorSource> Iterator for Records<'_, S> {
-    type Item = Result<DirEntry, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.try_next().inspect_err(|_| self.offset = self.extent.length).transpose()
-    }
-}
-
-/// The entries of a folder, in the disc's order. It ends after an error.
-pub struct ReadDir<'a, S = Drive> {
-    records: Records<'a, S>,
-    path: Box<str>,
-}
-
-impl<S: SectorSource> Iterator for ReadDir<'_, S> {
-    type Item = Result<DirEntry, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let record =
-            self.records.find(|record| !record.as_ref().is_ok_and(|entry| matches!(entry.name(), "." | "..")))?;
-        Some(record.map_err(|error| error.at(&self.path)))
-    }
-}
-
-impl<S> fmt::Debug for ReadDir<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ReadDir").field("path", &self.path).finish_non_exhaustive()
-    }
+    root.ok_or(ErrorKind::NoFileSystem)
 }

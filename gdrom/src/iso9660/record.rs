@@ -19,6 +19,26 @@ pub enum Names {
     Joliet,
 }
 
+/// The entries in one sector of a folder.
+pub struct Records {
+    pub names: Names,
+    pub offset: usize,
+}
+
+impl Records {
+    pub fn next(&mut self, sector: &[u8]) -> Result<Option<DirEntry>, ErrorKind> {
+        // A record never crosses into the next sector: zeros fill the gap.
+        while let Some(rest @ [length @ 1..=u8::MAX, ..]) = sector.get(self.offset..) {
+            self.offset += usize::from(*length);
+            let entry = DirEntry::parse(rest, self.names)?;
+            if !entry.is_associated() {
+                return Ok(Some(entry));
+            }
+        }
+        Ok(None)
+    }
+}
+
 /// Where a file or folder is on the disc.
 #[derive(Clone, Copy, Debug)]
 pub struct Extent {
@@ -76,7 +96,7 @@ impl DirEntry {
     }
 
     /// A Macintosh resource fork, which has the name of the file that it goes with.
-    pub(super) fn is_associated(&self) -> bool {
+    fn is_associated(&self) -> bool {
         self.flags & ASSOCIATED != 0
     }
 

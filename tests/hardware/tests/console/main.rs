@@ -9,7 +9,6 @@ mod alarms;
 mod benches;
 mod bus;
 mod controller;
-mod disc;
 mod dma;
 mod interrupts;
 mod memory;

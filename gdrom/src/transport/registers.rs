@@ -58,6 +58,8 @@ macro_rules! registers {
 registers! {
     /// The status, without the side effect.
     alternate_status: RO<Status> = 0xA05F_7018;
+    /// The same place, written: bit 1 silences the drive's interrupt.
+    device_control: WO<u8> = 0xA05F_7018;
     ata: Ata = 0xA05F_7080;
     dma: Dma = 0xA05F_7404;
     dma_protection: WO<u32> = 0xA05F_74B8;
