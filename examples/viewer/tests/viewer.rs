@@ -2,9 +2,6 @@
 
 #![no_std]
 
-#![cfg_attr(target_vendor = "sega", no_std)]
-#![cfg(not(target_vendor = "sega"))]
-
 #[path = "../src/camera.rs"]
 mod camera;
 

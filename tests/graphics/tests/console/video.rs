@@ -96,7 +96,8 @@ fn low_resolution_fills_a_pal_screen(console: Peripherals) {
     screenshot("low-pal");
 }
 
-#[dc_boot::test]
+/// Naming a machine gives the next test a new one: after this, Flycast misses a lone rendered frame.
+#[dc_boot::test(machine = "cable=vga")]
 fn the_framebuffer_shows_what_was_drawn_once_it_is_flipped(console: Peripherals) {
     let (mut video, mut queues) = (console.video, console.store_queues);
     for (depth, bytes) in [(ColorDepth::Rgb565, 2), (ColorDepth::Rgb888, 4)] {
