@@ -11,6 +11,7 @@ static ALL: &[&Kind] = &[
     &crate::plain::COPY,
     &crate::plain::SKIP,
     &crate::archive::KIND,
+    &crate::sound::KIND,
     &crate::model::KIND,
     &crate::picture::KIND,
 ];

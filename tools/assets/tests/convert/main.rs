@@ -7,6 +7,7 @@ mod folder;
 mod models;
 mod pictures;
 mod settings;
+mod sounds;
 pub mod support;
 
 use dc_formats::mesh::{Mesh, Vertex, Vertices};

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod model;
 pub mod picture;
 pub mod plain;
+pub mod sound;
 
 use std::fs::File;
 use std::io::Read;
@@ -17,6 +18,7 @@ pub static ALL: &[&Class] = &[
     &plain::COPY,
     &plain::SKIP,
     &archive::ARCHIVE,
+    &sound::SOUND,
     &model::MODEL,
     &picture::TEXTURE,
 ];
