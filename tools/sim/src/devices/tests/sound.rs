@@ -80,7 +80,8 @@ fn cd_audio_is_joined_without_gaps_at_the_level_that_is_set() {
 
 #[test]
 fn sounds_that_a_console_cannot_play_break_a_rule() {
-    let cases: [(Rule, fn(&mut Vec<u32>)); 8] = [
+    type Change = fn(&mut Vec<u32>);
+    let cases: [(Rule, Change); 8] = [
         (Rule::SoundSample, |registers| registers[3] = 0xFFFF),
         (Rule::SoundSample, |registers| registers[3] = 0x1_0000),
         (Rule::SoundSample, |registers| (registers[0], registers[3]) = (LOOPING | 3 << 7, 6)),
