@@ -1,35 +1,23 @@
-//! Finds and reads the converted assets.
+//! Finds and reads the converted assets. The viewer shows whatever it is given, so it searches where a game would
+//! name its assets through `dc_engine::assets!()`.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
-use dc_formats::{Buffer, mesh, texture};
-use dc_gdrom::{Drive, FileSystem};
+use dc_engine::files::{Buffer, Files};
+use dc_formats::{mesh, texture};
 use dc_hal::token;
 
-use crate::about;
-
 pub struct Disc {
-    files: FileSystem,
+    files: Files,
     /// Of every file, in order.
     paths: Vec<String>,
 }
 
 impl Disc {
     pub fn open(token: token::Gdrom) -> Result<Self, String> {
-        let failed = about("the disc");
-        let files = Drive::new(token).and_then(FileSystem::mount).map_err(&failed)?;
-        let (mut paths, mut folders) = (Vec::new(), vec![String::new()]);
-        while let Some(folder) = folders.pop() {
-            for entry in files.read_dir(&folder).map_err(&failed)? {
-                let entry = entry.map_err(&failed)?;
-                if entry.is_dir() {
-                    folders.push(format!("{folder}{}/", entry.name()));
-                } else {
-                    paths.push(format!("{folder}{}", entry.name()));
-                }
-            }
-        }
-        paths.sort_unstable();
+        let files = Files::new(token).map_err(|error| error.to_string())?;
+        let paths = files.list().map_err(|error| error.to_string())?;
         Ok(Self { files, paths })
     }
 
@@ -47,11 +35,7 @@ impl Disc {
     }
 
     pub fn read(&self, path: &str) -> Result<Buffer, String> {
-        let mut file = self.files.open(path).map_err(about(path))?;
-        let mut bytes =
-            Buffer::zeroed(file.len() as usize).map_err(|_| format!("{path} does not fit in RAM; simplify it"))?;
-        file.read_exact(&mut bytes).map_err(about(path))?;
-        Ok(bytes)
+        self.files.read(path).map_err(|error| error.to_string())
     }
 
     /// Paths, each also without its extension.

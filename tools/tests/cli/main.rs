@@ -1,5 +1,6 @@
 //! Uses `cargo dc` as a person would. What needs Flycast runs where `DC_FLYCAST` names it.
 
+mod assets;
 mod build;
 mod project;
 mod run;
