@@ -1,5 +1,6 @@
 //! The console's reader against the host's packer, with sound packs and damaged ones.
 
+#![cfg_attr(target_vendor = "sega", no_std)]
 #![cfg(not(target_vendor = "sega"))]
 
 use std::alloc::{GlobalAlloc, Layout, System};
