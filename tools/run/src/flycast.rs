@@ -80,7 +80,7 @@ impl Flycast {
     pub(crate) fn start(image: &Image, setup: &Setup) -> Result<Self> {
         let program = find_flycast()?
             .context("Flycast is not on PATH; install it, name it with DC_FLYCAST, or use `--on sim`")?;
-        let input = input::calls_by_frame(&setup.input)?;
+        let input = input::calls_by_frame(&setup.input, setup.headless)?;
         let folder = tempfile::Builder::new().prefix("cargo-dc-flycast").tempdir()?;
         let home = folder.path();
         fs::create_dir_all(home.join("config/flycast"))?;

@@ -168,6 +168,9 @@ rules! {
     /// A VMU was written out of order, or a write was not completed.
     VmuWrite "vmu-write"
     "Write phases 0 to 3, then command 13 with phase 4. Create a file as data, FAT, directory; delete it as directory, FAT."
+    /// A rumble pack was given a motor that it lacks, or was left running.
+    Rumble "rumble"
+    "Name motor 1 in every effect, and stop a continuous one before the program ends."
     /// The G2 bus was used without regard to its FIFO or its DMA.
     G2Access "g2-access"
     "Suspend G2 DMA, and wait for bits 0, 4 and 5 of 0xA05F688C to clear before a read and after every eight writes."

@@ -27,10 +27,11 @@ use std::path::PathBuf;
 pub use aica::SOUND_RATE;
 pub(crate) use bus::{Burst, Host, Report, Width};
 pub use flash::{Broadcast, Language, Locale, Region};
-pub use input::SerialAction;
 pub(crate) use gdrom::{BIOS_DRIVE_ENTRY, LOADER_DRIVE_ENTRY};
+pub use input::SerialAction;
 pub use input::SoundAction;
 pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad, PortAction};
+pub use input::{CardAction, Peripheral};
 pub use input::{DiscAction, DiscPlace};
 pub use pvr::{Cable, Picture};
 
@@ -165,6 +166,7 @@ impl Devices {
             Area::Drive => self.gdrom.read_drive(address, width, signals),
             Area::G1 => self.gdrom.read(whole, signals),
             Area::G2Control => self.g2.read_control(whole, signals),
+            Area::Pvr if whole == maple::TRIGGER_POSITION => self.maple.gun_latch(),
             Area::Pvr => self.pvr.read(whole, signals),
             Area::G2Register | Area::SoundRam => self.g2.read(whole, signals),
             Area::Vram => self.pvr.read_vram(whole),
@@ -253,6 +255,7 @@ impl Devices {
             }
             let signals = &mut self.signals;
             if beam.left_vblank {
+                self.maple.scan(&mut self.pvr, signals);
                 self.maple.vblank_trigger(signals);
             }
             self.maple.advance(signals, host);

@@ -10,7 +10,7 @@ impl Devices {
             ["screen", rest @ ..] => self.observe_screen(rest),
             ["sound"] => Some(self.g2.aica.take_summary(&mut self.signals)),
             ["video", rest @ ..] => self.pvr.observe(rest),
-            _ => None,
+            _ => self.maple.observe(words, self.signals.now),
         }
     }
 

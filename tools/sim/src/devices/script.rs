@@ -17,7 +17,7 @@ impl Devices {
     /// Does everything that is due.
     pub(super) fn follow_script(&mut self) {
         let frame = self.frames();
-        self.maple.begin_frame(frame);
+        self.maple.begin_frame(frame, self.signals.now);
         while let Some(event) = self.script.pop_front_if(|event| event.frame <= frame) {
             self.perform(event.action);
         }

@@ -38,16 +38,22 @@ impl<'a> Line<'a> {
 pub(super) struct Step {
     pub action: Action,
     pub ending: Option<Action>,
+    /// How many frames after the line's own it happens.
+    pub delay: u64,
 }
 
 impl Step {
     /// An action that cannot be given a range.
     pub fn once(action: Action) -> Step {
-        Step { action, ending: None }
+        Step { action, ending: None, delay: 0 }
     }
 
     pub fn until(action: Action, ending: Action) -> Step {
-        Step { action, ending: Some(ending) }
+        Step { action, ending: Some(ending), delay: 0 }
+    }
+
+    pub fn after(self, delay: u64) -> Step {
+        Step { delay, ..self }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Input scripts: what happens to the console from outside, frame by frame. Each target has a file of its own.
 
 mod disc;
+mod keys;
 mod line;
 mod port;
 mod serial;
@@ -12,7 +13,8 @@ use std::path::Path;
 
 pub use disc::{DiscAction, DiscPlace};
 use line::{Line, Step, quote, split_words};
-pub use port::{Answer, Button, Pad, PortAction};
+pub(crate) use port::Place;
+pub use port::{Answer, Button, CardAction, Pad, Peripheral, PortAction};
 pub use serial::SerialAction;
 pub use sound::SoundAction;
 
@@ -173,12 +175,12 @@ impl Timeline {
         if until.is_some_and(|until| until <= from) {
             return Err(format!("the range {} is empty: it must end after it begins", quote(time)));
         }
-        for Step { action, ending } in parse_steps(line)? {
+        for Step { action, ending, delay } in parse_steps(line)? {
             if let Some(frame) = until {
                 let action = ending.ok_or("this action has no end: give it one frame, not a range")?;
                 self.endings.push(InputEvent { frame, action });
             }
-            self.beginnings.push(InputEvent { frame: from, action });
+            self.beginnings.push(InputEvent { frame: from.saturating_add(delay), action });
         }
         Ok(())
     }
@@ -195,7 +197,7 @@ fn parse_steps(line: &Line) -> Result<Vec<Step>, String> {
     if let Some((_, parse)) = TARGETS.iter().find(|(name, _)| line.target.eq_ignore_ascii_case(name)) {
         return parse(line);
     }
-    let place = port::Place::parse(line.target).ok_or_else(|| {
+    let place = Place::parse(line.target).ok_or_else(|| {
         let others: String = TARGETS.iter().map(|(name, _)| format!(" or `{name}`")).collect();
         format!("{} is not a port (A to D) or a slot (A1 to D2){others}", quote(line.target))
     })?;

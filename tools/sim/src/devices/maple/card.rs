@@ -17,6 +17,8 @@ const USER_BLOCKS: u16 = 200;
 const FREE: u16 = 0xFFFC;
 const END: u16 = 0xFFFA;
 const FORMATTED: [u8; 16] = [0x55; 16];
+/// Saturday 1 January 2000, in BCD.
+const FIRST_DAY: [u8; 8] = [0x20, 0, 1, 1, 0, 0, 0, 5];
 
 const GEOMETRY_OFFSET: usize = 0x40;
 const STANDARD_GEOMETRY: [u16; 12] =
@@ -58,8 +60,7 @@ impl Card {
         let mut card = Card { bytes: vec![0; CARD_BYTES], path };
         let root = card.block_mut(ROOT);
         root[..16].copy_from_slice(&FORMATTED);
-        // Saturday 1 January 2000, in BCD.
-        root[0x30..0x38].copy_from_slice(&[0x20, 0, 1, 1, 0, 0, 0, 5]);
+        root[0x30..0x38].copy_from_slice(&FIRST_DAY);
         root[GEOMETRY_OFFSET..][..24].copy_from_slice(STANDARD_GEOMETRY.map(u16::to_le_bytes).as_flattened());
         let last_of_directory = DIRECTORY + 1 - DIRECTORY_BLOCKS;
         for (block, link) in (0..).zip(card.block_mut(FAT).as_chunks_mut().0) {
@@ -101,6 +102,40 @@ impl Card {
             true => self.block(ROOT)[GEOMETRY_OFFSET..][..24].to_vec(),
             false => STANDARD_GEOMETRY.map(u16::to_le_bytes).concat(),
         }
+    }
+
+    /// The user's blocks that the FAT calls free, from the top down.
+    pub fn free_blocks(&self) -> Vec<u16> {
+        let count = half(&self.geometry(), 8).min(BLOCKS);
+        (0..count).rev().filter(|&block| half(self.block(FAT), block.into()) == FREE).collect()
+    }
+
+    /// Adds a file of the free blocks that `takes` picks, given each one's index and how many there are. Every byte of
+    /// a block is the block's number. The card parts from its file, which keeps the user's saves as they were.
+    pub fn occupy(&mut self, takes: impl Fn(usize, usize) -> bool) {
+        self.path = None;
+        let free = self.free_blocks();
+        let blocks: Vec<u16> = (0..free.len()).filter(|&index| takes(index, free.len())).map(|at| free[at]).collect();
+        let mut entries = (0..usize::from(DIRECTORY_BLOCKS) * 16)
+            .map(|index| (index, (usize::from(DIRECTORY) - index / 16) * BLOCK_BYTES + index % 16 * 32));
+        let vacant = entries.find(|&(_, offset)| self.bytes[offset] == 0);
+        let (Some(first), Some((index, offset))) = (blocks.first(), vacant) else { return };
+        let entry = &mut self.bytes[offset..][..32];
+        entry.fill(0);
+        entry[0] = 0x33;
+        entry[2..4].copy_from_slice(&first.to_le_bytes());
+        entry[4..16].copy_from_slice(format!("FILLER___{index:03}").as_bytes());
+        entry[16..24].copy_from_slice(&FIRST_DAY);
+        entry[24..26].copy_from_slice(&(blocks.len() as u16).to_le_bytes());
+        for (&block, next) in blocks.iter().zip(blocks[1..].iter().chain([&END])) {
+            self.block_mut(block).fill(block as u8);
+            self.block_mut(FAT)[2 * usize::from(block)..][..2].copy_from_slice(&next.to_le_bytes());
+        }
+    }
+
+    /// The card parts from its file, as in [`Card::occupy`].
+    pub fn erase(&mut self) {
+        *self = Card { bytes: vec![0xFF; CARD_BYTES], path: None };
     }
 
     /// Writes a block. Says how a save would be lost if the card were pulled out now, if one would.

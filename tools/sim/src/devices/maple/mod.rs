@@ -2,18 +2,24 @@
 
 mod card;
 mod frame;
+mod gun;
+mod panel;
+mod peripheral;
 mod port;
+mod rumble;
 mod vmu;
 
 use std::path::PathBuf;
 
 use super::bus::{Host, Protection, Signals, bit, bits, to_bytes};
 use super::clock::{NEVER, nanoseconds};
-use super::input::{Action, InputScript, Pad, PortAction};
+use super::input::{Action, InputScript, Pad, Place, PortAction};
 use super::interrupts::{Event, Fault};
+use super::pvr::Pvr;
 use super::registers::{Registers, registers};
 use crate::Rule;
 use card::Card;
+pub(super) use gun::TRIGGER_POSITION;
 use port::Port;
 
 registers! { TABLE:
@@ -39,7 +45,9 @@ const FRAMING_BYTES: u64 = 3;
 const TIMEOUT_UNIT_NANOSECONDS: u64 = 20;
 
 const SEND_FRAME: u32 = 0;
+const WATCH_GUN: u32 = 2;
 const RESET_PORT: u32 = 3;
+const RELEASE_GUN: u32 = 4;
 const DO_NOTHING: u32 = 7;
 const NO_REPLY: u32 = u32::MAX;
 
@@ -48,6 +56,13 @@ const NO_REPLY: u32 = u32::MAX;
 struct Exchange {
     reply: Vec<u32>,
     is_last: bool,
+}
+
+/// A transfer that has lent a port's wire to a light gun, until the picture has been scanned.
+#[derive(Clone, Copy)]
+struct GunWatch {
+    port: usize,
+    has_scanned: bool,
 }
 
 pub(super) struct Maple {
@@ -59,6 +74,8 @@ pub(super) struct Maple {
     exchange_ends: u64,
     /// Set once a single-shot vblank trigger has fired.
     trigger_spent: bool,
+    gun: Option<GunWatch>,
+    gun_latch: u32,
 }
 
 impl Maple {
@@ -79,18 +96,43 @@ impl Maple {
             exchange: Exchange::default(),
             exchange_ends: NEVER,
             trigger_spent: false,
+            gun: None,
+            gun_latch: 0,
         })
     }
 
     pub fn set_pad(&mut self, port: usize, pad: Pad) {
-        self.ports[port].pad = pad;
+        self.ports[port].hands.pad = pad;
     }
 
-    pub fn begin_frame(&mut self, frame: u64) {
+    pub fn begin_frame(&mut self, frame: u64, now: u64) {
+        if frame != self.frame && self.gun.take_if(|gun| gun.has_scanned).is_some() {
+            self.exchange_ends = now;
+        }
         self.frame = frame;
     }
 
-    /// Fails if a VMU's file cannot be used.
+    /// The beam starts on the picture.
+    pub fn scan(&mut self, pvr: &mut Pvr, signals: &mut Signals) {
+        let Some(watch) = &mut self.gun else { return };
+        watch.has_scanned = true;
+        if let Some(pixel) = self.ports[watch.port].aim() {
+            self.gun_latch = gun::latch(pixel, self.gun_latch, pvr, signals);
+        }
+    }
+
+    pub fn gun_latch(&self) -> u32 {
+        self.gun_latch
+    }
+
+    /// Answers a test's question about the device in a slot, such as `A1 screen`.
+    pub fn observe(&self, words: &[&str], now: u64) -> Option<String> {
+        let (place, key) = words.split_first()?;
+        let Place { port, slot } = Place::parse(place)?;
+        self.ports[usize::from(port)].observe(slot?, key, now)
+    }
+
+    /// Fails if a VMU's file cannot be used, or if there is no VMU to act on.
     pub fn apply(&mut self, port: u8, action: PortAction) -> Result<(), String> {
         self.ports[usize::from(port)].apply(action, self.frame)
     }
@@ -100,7 +142,7 @@ impl Maple {
     }
 
     fn is_busy(&self) -> bool {
-        self.exchange_ends != NEVER
+        self.exchange_ends != NEVER || self.gun.is_some()
     }
 
     pub fn read(&self, address: u32, signals: &mut Signals) -> u32 {
@@ -122,7 +164,7 @@ impl Maple {
             MDAPRO => self.protection.write(value),
             MSHTCL if bit(value, 0) => self.trigger_spent = false,
             MMSEL if !bit(value, 0) => signals.unmodelled("big-endian Maple data"),
-            MDEN if !bit(value, 0) => self.exchange_ends = NEVER,
+            MDEN if !bit(value, 0) => (self.exchange_ends, self.gun) = (NEVER, None),
             MDST if starts && self.registers[MDEN] == 0 => {
                 signals.broken(Rule::DmaSetup, "a Maple transfer was started with MDEN at 0");
             }
@@ -166,6 +208,7 @@ impl Maple {
             return signals.interrupts.raise(Event::MapleDone);
         }
         match self.begin_exchange(signals, host) {
+            Some(_) if self.gun.is_some() => {}
             Some(duration) => self.exchange_ends = signals.now + duration,
             None => signals.interrupts.fault(Fault::MapleAddress),
         }
@@ -188,9 +231,11 @@ impl Maple {
     fn begin_exchange(&mut self, signals: &mut Signals, host: &mut dyn Host) -> Option<u64> {
         let descriptor = self.next_word(signals, host)?;
         self.exchange.is_last = bit(descriptor, 31);
-        let pattern = bits(descriptor, 10, 8);
+        let (port, pattern) = (bits(descriptor, 17, 16) as usize, bits(descriptor, 10, 8));
         if pattern != SEND_FRAME {
-            if !matches!(pattern, RESET_PORT | DO_NOTHING) {
+            if pattern == WATCH_GUN {
+                self.gun = Some(GunWatch { port, has_scanned: false });
+            } else if !matches!(pattern, RESET_PORT | RELEASE_GUN | DO_NOTHING) {
                 signals.unmodelled(format_args!("Maple pattern {pattern}"));
             }
             return Some(FRAMING_BYTES * SEND_BYTE);
@@ -203,14 +248,12 @@ impl Maple {
         }
         let words: Vec<u32> =
             (0..=bits(descriptor, 7, 0)).map(|_| self.next_word(signals, host)).collect::<Option<_>>()?;
-        let reply = self.ports[bits(descriptor, 17, 16) as usize].answer(&words, self.frame, signals);
+        let timeout = nanoseconds(u64::from(self.registers[MSYS] >> 16) * TIMEOUT_UNIT_NANOSECONDS);
+        let reply = self.ports[port].answer(&words, self.frame, timeout, signals);
         let wire_bytes = |words: &[u32]| 4 * words.len() as u64 + FRAMING_BYTES;
         let sending = wire_bytes(&words) * (SEND_BYTE << bits(self.registers[MSYS], 8, 8));
-        let waiting = match &reply {
-            Some(reply) => wire_bytes(reply) * REPLY_BYTE,
-            None => nanoseconds(u64::from(self.registers[MSYS] >> 16) * TIMEOUT_UNIT_NANOSECONDS),
-        };
-        self.exchange.reply = reply.unwrap_or(vec![NO_REPLY]);
+        let waiting = reply.as_ref().map_or(timeout, |reply| reply.delay + wire_bytes(&reply.words) * REPLY_BYTE);
+        self.exchange.reply = reply.map_or(vec![NO_REPLY], |reply| reply.words);
         self.registers[MRXDBD] = destination & !31;
         self.protection
             .permits(destination & !31, 4 * self.exchange.reply.len() as u32, signals)

@@ -1,17 +1,14 @@
-//! The VMU's side of the protocol. Its screen and buzzer acknowledge their commands, and are neither seen nor heard.
+//! The VMU's side of the protocol.
 
 use super::card::{BLOCK_BYTES, BLOCKS, Card};
-use super::frame::{
-    BLOCK_READ, BLOCK_SYNC, BLOCK_WRITE, GET_CONDITION, GET_MEDIA_INFO, Identity, Reply, SET_CONDITION, to_words,
-};
+use super::frame::{BLOCK_READ, BLOCK_SYNC, BLOCK_WRITE, GET_MEDIA_INFO, Identity, Reply, to_words};
+use super::panel::{CLOCK, Panel, SCREEN};
 use crate::Rule;
 use crate::devices::bus::{Report, Signals, to_bytes};
 use crate::devices::clock::microseconds;
-use crate::devices::input::Answer;
+use crate::devices::input::CardAction;
 
 const STORAGE: u32 = 0x0200_0000;
-const SCREEN: u32 = 0x0400_0000;
-const CLOCK: u32 = 0x0800_0000;
 
 const IDENTITY: Identity = Identity {
     functions: STORAGE | SCREEN | CLOCK,
@@ -22,10 +19,12 @@ const IDENTITY: Identity = Identity {
 
 const PHASES: u8 = 4;
 const PHASE_BYTES: usize = BLOCK_BYTES / PHASES as usize;
-const SCREEN_WORDS: usize = 48;
 
 /// An estimate of how long the flash is busy with one phase, during which storage commands get "resend".
 const PROGRAMMING_TIME: u64 = microseconds(10_000);
+
+/// A program may give up on a card that has been busy for this long.
+const PATIENCE: u64 = microseconds(1_000_000);
 
 const BAD_PHASE: u32 = 2;
 const BAD_BLOCK: u32 = 4;
@@ -33,24 +32,77 @@ const WRITE_FAILED: u32 = 8;
 const BAD_LENGTH: u32 = 16;
 
 pub(super) struct Vmu {
-    pub answer: Answer,
     /// The slot, as users name it.
     name: String,
     card: Card,
+    panel: Panel,
     /// The block being written, and the phases received so far.
     write: Option<(u16, Vec<u8>)>,
     busy_until: u64,
     /// The storage command and payload that were answered with "resend".
     refused: Option<(u8, Vec<u32>)>,
+    refusing_since: Option<u64>,
+    /// A write was dropped through no fault of the program's, so a later phase of it is refused but breaks no rule.
+    was_abandoned: bool,
+    is_worn: bool,
+    blocks_written: u64,
+    /// The value of `blocks_written` at which it is pulled out.
+    pull_at: Option<u64>,
 }
 
 impl Vmu {
     pub fn new(name: String, card: Card) -> Vmu {
-        Vmu { answer: Answer::Normal, name, card, write: None, busy_until: 0, refused: None }
+        Vmu {
+            name,
+            card,
+            panel: Panel::default(),
+            write: None,
+            busy_until: 0,
+            refused: None,
+            refusing_since: None,
+            was_abandoned: false,
+            is_worn: false,
+            blocks_written: 0,
+            pull_at: None,
+        }
+    }
+
+    pub fn apply(&mut self, action: CardAction) {
+        match action {
+            CardAction::Fill(spared) => self.card.occupy(|index, free| index + usize::from(spared) < free),
+            CardAction::Fragment => self.card.occupy(|index, _| index % 2 == 1),
+            CardAction::Erase => self.card.erase(),
+            CardAction::Worn(is_worn) => self.is_worn = is_worn,
+            CardAction::PullAfter(blocks) => self.pull_at = Some(self.blocks_written + u64::from(blocks)),
+            CardAction::Button(bit, is_down) => {
+                self.panel.buttons = self.panel.buttons & !(1 << bit) | u8::from(is_down) << bit;
+            }
+        }
+    }
+
+    pub fn observe(&self, key: &[&str]) -> Option<String> {
+        Some(match key {
+            ["screen"] => self.panel.screen(),
+            ["beep"] => self.panel.hertz().to_string(),
+            ["writes"] => self.blocks_written.to_string(),
+            ["free"] => self.card.free_blocks().len().to_string(),
+            _ => return None,
+        })
+    }
+
+    /// Whether the moment has come for it to be pulled out.
+    pub fn take_pull(&mut self) -> bool {
+        self.pull_at.take_if(|at| *at <= self.blocks_written).is_some()
+    }
+
+    pub fn abandon_write(&mut self) {
+        self.was_abandoned |= self.write.is_some();
+        (self.write, self.refused) = (None, None);
     }
 
     pub fn lose_power(&mut self) {
-        (self.write, self.refused) = (None, None);
+        self.abandon_write();
+        self.panel.lose_power();
     }
 
     pub fn finish(&self, signals: &mut Signals) {
@@ -68,9 +120,8 @@ impl Vmu {
         signals.broken(Rule::VmuWrite, format!("VMU {}: {how}", self.name));
     }
 
-    pub fn answer(&mut self, command: u8, payload: &[u32], signals: &mut Signals) -> Option<Reply> {
-        Some(match (command, payload) {
-            _ if self.answer == Answer::Silent => return None,
+    pub fn answer(&mut self, command: u8, payload: &[u32], is_busy: bool, signals: &mut Signals) -> Reply {
+        match (command, payload) {
             (BLOCK_READ..=BLOCK_SYNC, [STORAGE, location, data @ ..]) => {
                 if let Some((refused, words)) = self.refused.take()
                     && (refused, words.as_slice()) != (command, payload)
@@ -79,26 +130,22 @@ impl Vmu {
                         format!("VMU {} asked for command {refused} again, and got a different frame", self.name);
                     signals.broken(Rule::MapleResend, detail);
                 }
-                if self.answer == Answer::Busy || signals.now < self.busy_until {
+                if is_busy || signals.now < self.busy_until {
                     self.refused = Some((command, payload.to_vec()));
-                    return Some(Reply::Resend);
+                    if signals.now >= *self.refusing_since.get_or_insert(signals.now) + PATIENCE {
+                        self.abandon_write();
+                    }
+                    return Reply::Resend;
                 }
+                self.refusing_since = None;
                 self.access(command, *location, data, signals)
             }
-            _ if self.answer == Answer::Busy => Reply::Resend,
+            _ if is_busy => Reply::Resend,
             (GET_MEDIA_INFO, [STORAGE, _]) => {
                 Reply::Data([STORAGE].into_iter().chain(to_words(&self.card.geometry())).collect())
             }
-            (GET_MEDIA_INFO, [SCREEN, _]) => Reply::Data(vec![SCREEN, u32::from_le_bytes([47, 31, 0x10, 2])]),
-            (BLOCK_WRITE, [SCREEN, _, pixels @ ..]) if pixels.len() == SCREEN_WORDS => Reply::Done,
-            (SET_CONDITION, [CLOCK, _]) => Reply::Done,
-            (GET_CONDITION, [CLOCK]) => Reply::Data(vec![CLOCK, 0xFF]),
-            (BLOCK_READ | BLOCK_WRITE, [CLOCK, ..]) => {
-                signals.unmodelled("the VMU's clock");
-                Reply::UnknownCommand
-            }
-            _ => IDENTITY.answer(command, payload),
-        })
+            _ => self.panel.answer(command, payload, signals.now).unwrap_or_else(|| IDENTITY.answer(command, payload)),
+        }
     }
 
     fn access(&mut self, command: u8, location: u32, data: &[u32], signals: &mut Signals) -> Reply {
@@ -107,6 +154,10 @@ impl Vmu {
         if block >= BLOCKS {
             return Reply::FileError(BAD_BLOCK);
         }
+        if command != BLOCK_READ && phase > 0 && self.write.is_none() && self.was_abandoned {
+            return Reply::FileError(BAD_PHASE);
+        }
+        self.was_abandoned &= command == BLOCK_READ;
         let mut received = match self.write.take() {
             // Starting the same block over is how a failed write is retried.
             Some((open, _)) if open == block && (command, phase) == (BLOCK_WRITE, 0) => Vec::new(),
@@ -147,6 +198,10 @@ impl Vmu {
     }
 
     fn commit(&mut self, block: u16, bytes: &[u8], signals: &mut Signals) -> Reply {
+        if self.is_worn {
+            return Reply::FileError(WRITE_FAILED);
+        }
+        self.blocks_written += 1;
         if let Some(risk) = self.card.write(block, bytes) {
             self.misused(risk, signals);
         }

@@ -43,6 +43,14 @@ fn lines_may_come_in_any_order_case_and_spacing() {
 }
 
 #[test]
+fn typing_takes_four_frames_a_character() {
+    let keys =
+        [(7, 0xE1, true), (7, 0x0B, true), (9, 0xE1, false), (9, 0x0B, false), (11, 0x38, true), (13, 0x38, false)];
+    let expected = keys.map(|(frame, key, is_down)| (frame, 1, PortAction::Key(key, is_down)));
+    assert_eq!(events("7 B type H/").unwrap(), expected);
+}
+
+#[test]
 fn an_error_names_the_line_and_the_cure() {
     for (line, cure) in [
         ("version 2", "update cargo-dc"),
@@ -51,8 +59,17 @@ fn an_error_names_the_line_and_the_cure() {
         ("-1 A unplug", "`-1` is not a frame"),
         ("9..9 A press a", "must end after"),
         ("1..9 A release a", "one frame"),
-        ("1 A press z", "`z` is not a, b"),
-        ("1 A1 press a", "a port and its buttons"),
+        ("1 A press q", "`q` is not a, b"),
+        ("1 A1 press start", "mode or sleep"),
+        ("1 A press key", "a port and its buttons"),
+        ("1 A press key !", "without Shift"),
+        ("1 A type é", "not on a US keyboard"),
+        ("1 A type two words", "quotation marks"),
+        ("1..9 A type x", "one frame"),
+        ("1 A aim 640 0", "from 0 to 639"),
+        ("1 A fill", "write a slot"),
+        ("1 A2 slow -1", "milliseconds"),
+        ("+1 A unplug", "leave out the +"),
         ("1 A stick 0,5 0", "from -1 to 1"),
         ("1 A stick nan 0", "from -1 to 1"),
         ("1 A trigger left -1", "from 0 to 1"),
@@ -71,12 +88,12 @@ fn any_words_give_ordered_events_or_an_error() {
     let columns: [&[&str]; 5] = [
         &["0", "7", "3..9", "..", "18446744073709551615", "é"],
         &["A", "d", "B1", "C2", "A3", "\""],
-        &["press", "stick", "trigger", "plug", "unplug", "busy"],
+        &["press", "stick", "trigger", "plug", "unplug", "busy", "type", "fill", "slow"],
         &["", "a", "left", "1", "vmu", "controller", "#"],
         &["", "", "-1", "1e99", "\"\"", "x"],
     ];
     let mut accepted = 0;
-    for _ in 0..20_000 {
+    for _ in 0..40_000 {
         let text = [(); 2].map(|()| columns.map(|words| random.pick(words)).join(" ")).join("\n");
         if let Ok(events) = events(&text) {
             assert!(

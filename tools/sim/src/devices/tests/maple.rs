@@ -44,6 +44,44 @@ fn a_controller_reports_what_the_script_does() {
 }
 
 #[test]
+fn junk_fills_only_the_inputs_that_are_not_advertised() {
+    let mut bench = scripted("0 A junk", None);
+    let reports = [(); 8].map(|()| {
+        bench.maple(0, 0x20, 9, &[CONTROLLER]);
+        [bench.get(MAPLE_REPLY + 8), bench.get(MAPLE_REPLY + 12)]
+    });
+    assert!(reports.iter().all(|[buttons, axes]| buttons | 0xF901 == 0xFFFF && axes & 0xFFFF == 0x8080));
+    assert!(reports.iter().any(|[buttons, axes]| *buttons != 0xFFFF && axes >> 16 != 0x8080));
+}
+
+#[test]
+fn a_late_reply_is_lost_and_holds_the_wire() {
+    let mut bench = scripted("0 A1 slow 0.5\n2 A1 slow 40", None);
+    let replies = [(1, 1), (2, 1), (3, 0x20), (5, 0x20)].map(|(frame, device)| bench.probe(frame, 0, device));
+    assert_eq!(replies, [0x1C01_0005, ABSENT, ABSENT, 0x1C21_0005]);
+}
+
+#[test]
+fn filling_a_card_leaves_its_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = scripted("0 A1 fill 2", Some(&folder.path().join("card.bin")));
+    assert_eq!(bench.vmu_read(254)[..2], [0xFFFC_FFFC, 0x0002_FFFA]);
+    bench.vmu_write(0, &[1; 128]);
+    bench.assert_clean();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_rumble_pack_has_one_motor_and_must_be_stopped() {
+    for (effects, is_wrong) in [(&[0x001A_7001][..], true), (&[0x001A_7011], true), (&[0x001A_7011, 0x10], false)] {
+        let mut bench = scripted("0 A2 plug rumble", None);
+        effects.iter().for_each(|&effect| bench.maple(0, 2, 14, &[0x0001_0000, effect]));
+        bench.devices.finish();
+        assert_eq!(bench.broken(), Vec::from_iter(is_wrong.then_some(Rule::Rumble)), "{effects:x?}");
+    }
+}
+
+#[test]
 fn devices_come_and_go() {
     let mut bench = scripted("5..40 C plug controller\n10..30 C2 plug vmu\n20..22 C busy", None);
     let replies = [(4, 0x20), (5, 0x20), (6, 2), (10, 0x20), (17, 0x20), (18, 2), (20, 0x20), (30, 0x20), (40, 0x20)];
