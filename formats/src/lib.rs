@@ -27,6 +27,7 @@ pub mod pack;
 mod signature;
 pub mod sound;
 pub mod texture;
+pub mod vmu;
 
 pub use buffer::Buffer;
 pub use error::Error;

@@ -1,25 +1,27 @@
 //! The bus controller, which works through a table of requests by DMA.
 
 use dc_hal::cache::{self, Aligned};
-use dc_hal::shutdown::{self, Device};
-use dc_hal::time::{self, Duration, Instant};
-use dc_hal::{mmio, token};
+use dc_hal::mmio;
+use dc_hal::time::{self, Duration};
 use volatile_register::{RO, RW, WO};
 
 use crate::Port;
 use crate::frame::{Reply, Request, Word};
 
-const PORTS: usize = Port::ALL.len();
+/// For each port: its device, and two requests for each slot.
+const MOST_REQUESTS: usize = 5 * Port::ALL.len();
 /// The longest frame that a device could send, whatever it was asked.
 const REPLY_WORDS: usize = 256;
-/// For each port: a descriptor, the reply's address, and a frame of up to two words.
-const TABLE_WORDS: usize = 4 * PORTS;
-const LAST_DESCRIPTOR: u32 = 1 << 31;
+/// Each request has a descriptor and the reply's address. The light gun's descriptor may follow.
+const TABLE_WORDS: usize = MOST_REQUESTS * (2 + Request::MOST_WORDS) + 3;
+const LAST_DESCRIPTOR: u8 = 0x80;
+const WATCH_GUN: u8 = 2;
+const NO_REPLY: Word = [0xFF; 4];
 
 const PERMIT_MAIN_RAM: u32 = 0x6155_407F;
 /// 2 Mbit/s, and 1 ms for a device to answer.
 const TIMING: u32 = 0xC350_0000;
-/// Four replies of the longest kind take 17 ms.
+/// The longest transfer waits two frames for a light gun.
 const TRANSFER_LIMIT: Duration = Duration::from_millis(100);
 
 #[repr(C)]
@@ -46,30 +48,25 @@ fn registers() -> &'static Registers {
 
 struct Buffers {
     table: Aligned<[Word; TABLE_WORDS]>,
-    replies: Aligned<[[Word; REPLY_WORDS]; PORTS]>,
+    replies: Aligned<[[Word; REPLY_WORDS]; MOST_REQUESTS]>,
 }
 
-/// Static, so that a [`Bus`] can be moved or dropped in mid-transfer. They belong to whoever has the token.
+/// Static, so that a [`Bus`] can be moved or dropped in mid-transfer.
 static mut BUFFERS: Buffers =
-    Buffers { table: Aligned([[0; 4]; TABLE_WORDS]), replies: Aligned([[[0; 4]; REPLY_WORDS]; PORTS]) };
+    Buffers { table: Aligned([[0; 4]; TABLE_WORDS]), replies: Aligned([[[0; 4]; REPLY_WORDS]; MOST_REQUESTS]) };
 
-#[derive(Clone, Copy, Debug)]
-enum Transfer {
-    None,
-    Started { deadline: Instant },
-    Abandoned,
-}
-
-#[derive(Debug)]
+/// The bus. Its buffers can be reached only while no transfer runs.
 pub struct Bus {
-    token: token::Maple,
-    transfer: Transfer,
+    /// The port and unit of each request that has been sent.
+    sent: heapless::Vec<(Port, u8), MOST_REQUESTS>,
 }
 
 impl Bus {
-    pub fn new(token: token::Maple) -> Self {
+    /// # Safety
+    ///
+    /// No other `Bus` may be used from now on.
+    pub unsafe fn new() -> Self {
         stop();
-        shutdown::register(Device::Maple, stop);
         let registers = registers();
         // SAFETY: the bus is stopped, and these writes start nothing.
         unsafe {
@@ -77,71 +74,81 @@ impl Bus {
             registers.start_on_vblank.write(0);
             registers.timing.write(TIMING);
         }
-        Self { token, transfer: Transfer::None }
+        Self { sent: heapless::Vec::new() }
     }
 
-    pub fn free(self) -> token::Maple {
-        stop();
-        self.token
-    }
-
-    /// The buffers, unless the hardware has them. A transfer that overruns its limit is stopped.
-    pub fn try_idle(&mut self) -> Option<Idle<'_>> {
-        // The time is read first, so that an interrupt in between cannot make a finished transfer look late.
-        let now = Instant::now();
-        if is_running() {
-            if matches!(self.transfer, Transfer::Started { deadline } if now > deadline) {
-                disable();
-                self.transfer = Transfer::Abandoned;
-            }
-            return None;
-        }
+    fn buffers(&mut self) -> Option<&mut Buffers> {
         let buffers = &raw mut BUFFERS;
-        // SAFETY: the token makes this the only `Bus`, it stays borrowed, and DMA is idle.
-        Some(Idle { transfer: &mut self.transfer, buffers: unsafe { &mut *buffers } })
-    }
-}
-
-/// The bus between two transfers: the only time that one can be started.
-pub struct Idle<'a> {
-    transfer: &'a mut Transfer,
-    buffers: &'a mut Buffers,
-}
-
-impl Idle<'_> {
-    /// What the last transfer brought from each port.
-    pub fn replies(&mut self) -> impl Iterator<Item = Reply<'_>> {
-        // SAFETY: any bytes are valid. A prefetch by other code may have cached a line during the transfer.
-        unsafe { cache::invalidate(&mut self.buffers.replies) };
-        let is_complete = matches!(self.transfer, Transfer::Started { .. });
-        self.buffers.replies.iter().map(move |buffer| if is_complete { Reply::decode(buffer) } else { Reply::Nothing })
+        // SAFETY: this is the only `Bus`, it stays borrowed, and DMA is idle.
+        (!is_running()).then(|| unsafe { &mut *buffers })
     }
 
-    pub fn send(self, requests: [Request; PORTS]) {
-        let Buffers { table, replies } = self.buffers;
-        let mut slots = table.iter_mut();
-        for ((port, request), reply) in Port::ALL.into_iter().zip(requests).zip(replies.iter_mut()) {
-            let frame = request.encode(port);
-            let last = if port == Port::D { LAST_DESCRIPTOR } else { 0 };
-            let descriptor =
-                [last | (port as u32) << 16 | (frame.len() as u32 - 1), mmio::physical(reply.as_mut_ptr())];
-            let words = descriptor.map(u32::to_le_bytes).into_iter().chain(frame);
-            words.zip(&mut slots).for_each(|(word, slot)| *slot = word);
+    /// Hands over each reply to the last transfer, with its port, unit and sender. A transfer that still runs is
+    /// stopped, and counts as silence.
+    pub fn collect(&mut self, mut receive: impl FnMut(Port, u8, Reply<'_>, u8)) {
+        let sent = core::mem::take(&mut self.sent);
+        let Some(Buffers { replies, .. }) = self.buffers() else {
+            disable();
+            return sent.iter().for_each(|&(port, unit)| receive(port, unit, Reply::Nothing, 0));
+        };
+        for (&(port, unit), buffer) in sent.iter().zip(replies.iter_mut()) {
+            // SAFETY: any bytes are valid. A prefetch by other code may have cached a line during the transfer.
+            unsafe { cache::invalidate(buffer) };
+            let (reply, sender) = Reply::decode(buffer);
+            receive(port, unit, reply, sender);
         }
-        cache::write_back(table);
+    }
+
+    /// Starts a transfer of what `fill` asks for. Gives whether there is one.
+    pub fn send(&mut self, fill: impl FnOnce(&mut Table<'_>)) -> bool {
+        let Some(buffers) = self.buffers() else { return false };
+        let mut table = Table { buffers, sent: heapless::Vec::new(), words: 0, last: 0 };
+        fill(&mut table);
+        let Table { buffers, sent, words: words @ 1.., last } = table else { return false };
+        buffers.table[last][3] = LAST_DESCRIPTOR;
+        cache::write_back(&buffers.table[..words]);
         let registers = registers();
         // SAFETY: the table names only the reply buffers, which nothing touches until the bus is idle again.
         unsafe {
-            cache::invalidate(replies);
-            registers.table_address.write(mmio::physical(table));
+            registers.table_address.write(mmio::physical(&raw const buffers.table));
             registers.enable.write(1);
             registers.start.write(1);
         }
-        *self.transfer = Transfer::Started { deadline: Instant::now() + TRANSFER_LIMIT };
+        self.sent = sent;
+        true
     }
 }
 
-fn is_running() -> bool {
+/// The requests of the next transfer.
+pub struct Table<'a> {
+    buffers: &'a mut Buffers,
+    sent: heapless::Vec<(Port, u8), MOST_REQUESTS>,
+    words: usize,
+    /// Where the last descriptor is.
+    last: usize,
+}
+
+impl Table<'_> {
+    pub fn push(&mut self, port: Port, unit: u8, request: Request<'_>) {
+        let Some(reply) = self.buffers.replies.get_mut(self.sent.len()) else { return };
+        reply[0] = NO_REPLY;
+        cache::flush(reply);
+        let entry = &mut self.buffers.table[self.words..];
+        let length = request.encode(port, unit, &mut entry[2..]);
+        entry[0] = [length as u8 - 1, 0, port as u8, 0];
+        entry[1] = mmio::physical(reply.as_mut_ptr()).to_le_bytes();
+        self.sent.extend([(port, unit)]);
+        (self.last, self.words) = (self.words, self.words + 2 + length);
+    }
+
+    /// Ends the table by lending the port's wire to its light gun until the picture has been scanned.
+    pub fn watch_gun(&mut self, port: Port) {
+        self.buffers.table[self.words..][..3].copy_from_slice(&[[0, WATCH_GUN, port as u8, 0], [0; 4], [0; 4]]);
+        (self.last, self.words) = (self.words, self.words + 3);
+    }
+}
+
+pub fn is_running() -> bool {
     registers().start.read() & 1 != 0
 }
 
@@ -155,7 +162,7 @@ pub fn wait_until_idle() {
     let _ = time::wait_until(TRANSFER_LIMIT, || !is_running());
 }
 
-fn stop() {
+pub fn stop() {
     wait_until_idle();
     disable();
 }

@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 use dc_hal::math;
 
+use crate::edges::Edges;
 use crate::frame::Word;
 use crate::{I1F15, U1F15};
 
@@ -108,8 +109,7 @@ impl Stick {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Controller {
     capabilities: Capabilities,
-    held: Buttons,
-    held_before: Buttons,
+    buttons: Edges<Buttons>,
     /// In the order of [`Axes`].
     axes: [u8; 6],
 }
@@ -122,12 +122,12 @@ impl Controller {
             buttons: Buttons::from_bits_retain(definition as u16),
             axes: Axes::from_bits_truncate((definition >> 16) as u8),
         };
-        Self { capabilities, held: Buttons::empty(), held_before: Buttons::empty(), axes: Self::AXES_AT_REST }
+        Self { capabilities, buttons: Edges::default(), axes: Self::AXES_AT_REST }
     }
 
     pub(crate) fn update(&mut self, [[low, high, right, left], [x, y, second_x, second_y]]: [Word; 2]) {
         // A pressed button is a zero.
-        self.held = self.capabilities.buttons.difference(Buttons::from_bits_retain(u16::from_le_bytes([low, high])));
+        self.buttons.update(self.capabilities.buttons - Buttons::from_bits_retain(u16::from_le_bytes([low, high])));
         for (index, value) in [right, left, x, y, second_x, second_y].into_iter().enumerate() {
             if self.capabilities.axes.bits() >> index & 1 != 0 {
                 self.axes[index] = value;
@@ -136,7 +136,7 @@ impl Controller {
     }
 
     pub(crate) fn forget_edges(&mut self) {
-        self.held_before = self.held;
+        self.buttons.forget();
     }
 
     /// The inputs that it has.
@@ -146,17 +146,17 @@ impl Controller {
 
     /// The buttons that are down.
     pub fn held(&self) -> Buttons {
-        self.held
+        self.buttons.held
     }
 
-    /// The buttons that went down at the last poll.
+    /// The buttons that went down between the last two polls.
     pub fn pressed(&self) -> Buttons {
-        self.held - self.held_before
+        self.buttons.pressed
     }
 
-    /// The buttons that came up at the last poll.
+    /// The buttons that came up between the last two polls.
     pub fn released(&self) -> Buttons {
-        self.held_before - self.held
+        self.buttons.released
     }
 
     /// The analogue stick.

@@ -1,5 +1,7 @@
 //! What a device says about itself.
 
+use core::sync::atomic::{AtomicU32, Ordering};
+
 use bitflags::bitflags;
 
 use crate::frame::Word;
@@ -32,12 +34,20 @@ bitflags! {
     }
 }
 
+impl Functions {
+    pub(crate) fn word(self) -> Word {
+        self.bits().to_be_bytes()
+    }
+}
+
 /// The identity of a device.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeviceInfo {
     functions: Functions,
     /// One for each function, from the highest bit down.
     definitions: [u32; 3],
+    /// Which way its connector faces.
+    pub(crate) direction: u8,
     name: heapless::String<NAME_LENGTH>,
 }
 
@@ -49,6 +59,7 @@ impl DeviceInfo {
         Some(Self {
             functions: Functions::from_bits_retain(functions),
             definitions,
+            direction: data.as_flattened()[NAME_OFFSET - 1],
             name: name.iter().map(|&byte| if matches!(byte, b' '..=b'~') { byte.into() } else { '?' }).collect(),
         })
     }
@@ -68,5 +79,20 @@ impl DeviceInfo {
         let higher_functions = self.functions.bits() >> function.bits().trailing_zeros() >> 1;
         let definition = self.definitions.get(higher_functions.count_ones() as usize);
         definition.copied().filter(|_| self.functions.contains(function))
+    }
+}
+
+/// A device for as long as it stays plugged in.
+#[derive(Clone, Debug)]
+pub(crate) struct Identity {
+    pub info: DeviceInfo,
+    /// Tells it from the next device of the same make.
+    pub serial: u32,
+}
+
+impl Identity {
+    pub fn new(info: DeviceInfo) -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self { info, serial: NEXT.fetch_add(1, Ordering::Relaxed) }
     }
 }

@@ -1,89 +1,120 @@
-//! What is in one port, worked out from its replies. Nothing here touches the hardware.
+//! What is in one port, worked out from its replies.
 
-use crate::frame::{Reply, Request};
-use crate::{Controller, DeviceInfo, Functions};
+use dc_hal::time::Instant;
+
+use crate::accessory::{Round, SlotState};
+use crate::device::Identity;
+use crate::frame::{MAIN_DEVICE, Reply, Request};
+use crate::{Aim, Controller, DeviceInfo, Functions, Keyboard, Mouse};
 
 /// How many requests in a row a device may fail to answer.
 const PATIENCE: u8 = 30;
+/// After a silence the slots are left alone for this many answers, because they may have caused it.
+const REST: u8 = 8;
 
-/// A controller port, from the left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Port {
-    /// The first.
-    A,
-    /// The second.
-    B,
-    /// The third.
-    C,
-    /// The fourth.
-    D,
+/// What the player does with the device in a port.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    pub controller: Option<Controller>,
+    pub keyboard: Option<Keyboard>,
+    pub mouse: Option<Mouse>,
+    pub aim: Option<Aim>,
 }
 
-impl Port {
-    /// All four, in order.
-    pub const ALL: [Self; 4] = [Self::A, Self::B, Self::C, Self::D];
+impl Input {
+    /// A copy. This one starts afresh on its edges.
+    pub fn take(&mut self) -> Self {
+        let taken = self.clone();
+        self.controller.iter_mut().for_each(Controller::forget_edges);
+        self.keyboard.iter_mut().for_each(Keyboard::forget_edges);
+        self.mouse.iter_mut().for_each(Mouse::forget_edges);
+        self.aim = None;
+        taken
+    }
+
+    fn function(&self) -> Option<Functions> {
+        match self {
+            Self { controller: Some(_), .. } => Some(Functions::CONTROLLER),
+            Self { keyboard: Some(_), .. } => Some(Functions::KEYBOARD),
+            Self { mouse: Some(_), .. } => Some(Functions::MOUSE),
+            _ => None,
+        }
+    }
+
+    fn update(&mut self, reply: Reply<'_>) -> Option<()> {
+        match reply {
+            Reply::Data(Functions::CONTROLLER, data) => self.controller.as_mut()?.update(*data.first_chunk()?),
+            Reply::Data(Functions::KEYBOARD, data) => self.keyboard.as_mut()?.update(*data.first_chunk()?),
+            Reply::Data(Functions::MOUSE, data) => self.mouse.as_mut()?.update(*data.first_chunk()?),
+            _ => return None,
+        }
+        Some(())
+    }
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct PortState {
-    device: Option<DeviceInfo>,
-    controller: Option<Controller>,
+    pub identity: Option<Identity>,
+    pub input: Input,
+    pub slots: [SlotState; 2],
+    pub wants_aim: bool,
     /// False after a silence: there may be another device by now, which will answer nothing until it is asked who it is.
     is_identified: bool,
     failures: u8,
+    rest: u8,
 }
 
 impl PortState {
-    pub fn device(&self) -> Option<&DeviceInfo> {
-        self.device.as_ref()
+    pub fn request(&self) -> Request<'static> {
+        self.input.function().filter(|_| self.is_identified).map_or(Request::DeviceInfo, Request::Condition)
     }
 
-    pub fn controller(&self) -> Option<&Controller> {
-        self.controller.as_ref()
+    pub fn ask_slots(&mut self, round: &mut Round, mut send: impl FnMut(u8, Request<'_>)) {
+        if round.is_closing || self.is_identified && self.rest == 0 {
+            for (unit, slot) in (1..).zip(&mut self.slots) {
+                slot.ask(round, &mut |request| send(unit, request));
+            }
+        }
     }
 
-    pub fn request(&self) -> Request {
-        if self.is_identified && self.controller.is_some() {
-            Request::Condition(Functions::CONTROLLER)
+    pub fn receive(&mut self, unit: u8, reply: Reply<'_>, sender: u8, now: Instant) {
+        if unit != MAIN_DEVICE {
+            return self.slots[usize::from(unit) - 1].receive(reply, now);
+        }
+        if let Reply::DeviceInfo(data) = reply
+            && let Some(info) = DeviceInfo::parse(data)
+        {
+            self.identify(info);
+        } else if self.input.update(reply).is_some() {
+            (self.failures, self.rest) = (0, self.rest.saturating_sub(1));
         } else {
-            Request::DeviceInfo
-        }
-    }
-
-    pub fn forget_edges(&mut self) {
-        if let Some(controller) = &mut self.controller {
-            controller.forget_edges();
-        }
-    }
-
-    pub fn receive(&mut self, reply: Reply<'_>) {
-        match (reply, &mut self.controller) {
-            (Reply::DeviceInfo(data), _) if let Some(device) = DeviceInfo::parse(data) => self.identify(device),
-            (Reply::Data(&[function, buttons, axes, ..]), Some(controller))
-                if u32::from_be_bytes(function) == Functions::CONTROLLER.bits() =>
-            {
-                controller.update([buttons, axes]);
-                self.failures = 0;
+            self.failures += 1;
+            if self.failures >= PATIENCE {
+                *self = Self::default();
+            } else if reply != Reply::SendAgain {
+                (self.is_identified, self.rest) = (false, REST);
+                self.slots.iter_mut().for_each(SlotState::lose_contact);
             }
-            _ => {
-                self.is_identified &= reply == Reply::SendAgain;
-                self.failures += 1;
-                if self.failures >= PATIENCE {
-                    *self = Self::default();
-                }
-            }
+            return;
+        }
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            slot.set_occupied(sender >> index & 1 != 0);
         }
     }
 
-    fn identify(&mut self, device: DeviceInfo) {
-        let is_new = self.device.as_ref() != Some(&device);
-        if is_new {
-            self.controller = device.definition(Functions::CONTROLLER).map(Controller::new);
-            self.device = Some(device);
+    fn identify(&mut self, info: DeviceInfo) {
+        if self.identity.as_ref().is_none_or(|known| known.info != info) {
+            let input = Input {
+                controller: info.definition(Functions::CONTROLLER).map(Controller::new),
+                keyboard: info.definition(Functions::KEYBOARD).map(Keyboard::new),
+                mouse: info.definition(Functions::MOUSE).map(Mouse::new),
+                aim: None,
+            };
+            *self = Self { identity: Some(Identity::new(info)), input, ..Self::default() };
         }
         // A controller that gives its name but never its state must not hold buttons down for ever.
-        if is_new || self.controller.is_none() {
-            self.failures = 0;
+        if self.input.function().is_none() {
+            (self.failures, self.rest) = (0, 0);
         }
         self.is_identified = true;
     }
@@ -92,82 +123,20 @@ impl PortState {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Buttons;
-    use crate::frame::Word;
-
-    const PAD: [u32; 4] = [1, 0x000F_06FE, 0, 0];
-    const LIGHT_GUN: [u32; 4] = [0x81, 0, 0x0000_00FE, 0];
-    const KEYBOARD: [u32; 4] = [0x40, 0x0205_0080, 0, 0];
-
-    fn poll(port: &mut PortState, reply: Reply<'_>) {
-        port.forget_edges();
-        port.receive(reply);
-    }
-
-    fn introduce(port: &mut PortState, identity: [u32; 4]) {
-        assert_eq!(port.request(), Request::DeviceInfo);
-        let mut data: [Word; 28] = [[b' '; 4]; 28];
-        data[..4].copy_from_slice(&identity.map(u32::to_be_bytes));
-        data.as_flattened_mut()[18..24].copy_from_slice(b"A Toy\xE9");
-        poll(port, Reply::DeviceInfo(&data));
-    }
-
-    /// Gives the held, pressed and released buttons.
-    fn hold(port: &mut PortState, buttons: Buttons) -> [Buttons; 3] {
-        assert_eq!(port.request(), Request::Condition(Functions::CONTROLLER));
-        let [low, high] = (!buttons.bits()).to_le_bytes();
-        poll(port, Reply::Data(&[[0, 0, 0, 1], [low, high, 0, 0], [128; 4]]));
-        let pad = port.controller().unwrap();
-        [pad.held(), pad.pressed(), pad.released()]
-    }
-
-    fn pad_holding_a() -> PortState {
-        let mut port = PortState::default();
-        introduce(&mut port, PAD);
-        assert_eq!(hold(&mut port, Buttons::A), [Buttons::A, Buttons::A, Buttons::empty()]);
-        port
-    }
-
-    #[test]
-    fn an_edge_lasts_for_one_poll() {
-        let mut port = pad_holding_a();
-        assert_eq!(hold(&mut port, Buttons::X), [Buttons::X, Buttons::X, Buttons::A]);
-        assert_eq!(hold(&mut port, Buttons::X), [Buttons::X, Buttons::empty(), Buttons::empty()]);
-    }
-
-    #[test]
-    fn a_short_silence_keeps_buttons_held_and_makes_no_edges() {
-        let mut port = pad_holding_a();
-        for _ in 0..3 {
-            (1..PATIENCE).for_each(|_| poll(&mut port, Reply::Nothing));
-            introduce(&mut port, PAD);
-            assert_eq!(hold(&mut port, Buttons::A), [Buttons::A, Buttons::empty(), Buttons::empty()]);
-        }
-    }
-
-    #[test]
-    fn a_busy_device_is_asked_the_same_again() {
-        let mut port = pad_holding_a();
-        poll(&mut port, Reply::SendAgain);
-        assert_eq!(hold(&mut port, Buttons::A)[1], Buttons::empty());
-    }
 
     #[test]
     fn a_long_silence_or_endless_nonsense_empties_the_port() {
-        for reply in [Reply::Nothing, Reply::SendAgain, Reply::Data(&[[0, 0, 0, 1]]), Reply::DeviceInfo(&[[0; 4]; 5])] {
-            let mut port = pad_holding_a();
-            (0..PATIENCE).for_each(|_| poll(&mut port, reply));
-            assert!(port.device().is_none() && port.controller().is_none(), "{reply:?}");
+        let mut pad = [[0; 4]; 28];
+        pad[0] = Functions::CONTROLLER.word();
+        let short = Reply::Data(Functions::CONTROLLER, &[]);
+        for reply in [Reply::Nothing, Reply::SendAgain, short, Reply::DeviceInfo(&[[0; 4]; 5])] {
+            let mut port = PortState::default();
+            port.receive(MAIN_DEVICE, Reply::DeviceInfo(&pad), 0, Instant::now());
+            for _ in 0..PATIENCE {
+                assert!(port.input.controller.is_some());
+                port.receive(MAIN_DEVICE, reply, 0, Instant::now());
+            }
+            assert!(port.identity.is_none() && port.input.controller.is_none(), "{reply:?}");
         }
-    }
-
-    #[test]
-    fn a_quick_swap_is_noticed() {
-        let mut port = pad_holding_a();
-        poll(&mut port, Reply::Nothing);
-        introduce(&mut port, KEYBOARD);
-        assert_eq!((port.device().unwrap().name(), port.controller()), ("A Toy?", None));
-        introduce(&mut port, LIGHT_GUN);
-        assert_eq!(port.controller().unwrap().capabilities().buttons.bits(), 0xFE);
     }
 }

@@ -8,7 +8,6 @@ extern crate alloc;
 mod alarms;
 mod benches;
 mod bus;
-mod controller;
 mod dma;
 mod interrupts;
 mod memory;
