@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use bitflags::bitflags;
-use dc_formats::vmu::card::Block;
 use dc_hal::rtc;
 use dc_hal::time::Duration;
 
@@ -91,7 +90,7 @@ impl Vmu<'_> {
 
     /// Starts reading the VMU's own clock.
     pub fn start_read_clock(self) -> Operation<Timestamp> {
-        self.start_clock(Order::ReadClock, [0; 8], |&[low, high, month, day, hour, minute, second, ..]| Timestamp {
+        self.start_clock(Order::ReadClock, [0; 8], |[low, high, month, day, hour, minute, second, _]| Timestamp {
             year: u16::from_le_bytes([low, high]),
             month,
             day,
@@ -175,15 +174,14 @@ impl Vmu<'_> {
             .map_or_else(Operation::failed, |file| self.start(|link| card::write(link, file)))
     }
 
-    fn start_clock<T: Send + 'static>(self, order: Order, bytes: [u8; 8], decode: fn(&Block) -> T) -> Operation<T> {
+    fn start_clock<T: Send + 'static>(self, order: Order, bytes: [u8; 8], decode: fn([u8; 8]) -> T) -> Operation<T> {
         if !self.has_clock() {
             return Operation::failed(Error::Unsupported);
         }
         self.start(move |mut link| async move {
-            let mut block = [0; _];
-            block[..8].copy_from_slice(&bytes);
-            match link.exchange(order, &block).await {
-                Ok(answer) => Ok(decode(&answer)),
+            let mut answer = [0; 8];
+            match link.exchange(order, &bytes, &mut answer).await {
+                Ok(()) => Ok(decode(answer)),
                 Err(Fault::Fatal(error)) => Err(error),
                 Err(Fault::Interrupted) => Err(Error::NoAnswer),
             }

@@ -10,7 +10,7 @@ use dc_hal::interrupt::Shared;
 use dc_hal::time::{Duration, Instant};
 
 use crate::card::{Blocks, Fault};
-use crate::frame::{Reply, Request};
+use crate::frame::{Reply, Request, Word};
 use crate::{Error, Functions};
 
 const PHASES: u8 = 4;
@@ -28,29 +28,37 @@ pub enum Order {
     WriteClock,
 }
 
-#[derive(Default)]
 struct Mailbox {
-    order: Option<(Order, Block)>,
-    answer: Option<Result<Block, Fault>>,
+    order: Option<Order>,
+    /// What is to be written, or has been read.
+    block: Block,
+    answer: Option<Result<(), Fault>>,
 }
 
 /// The operation's end of the mailbox.
 pub struct Link(Arc<Shared<Mailbox>>);
 
 impl Link {
-    pub async fn exchange(&mut self, order: Order, block: &Block) -> Result<Block, Fault> {
-        self.0.lock(|mailbox| mailbox.order = Some((order, *block)));
-        core::future::poll_fn(|_| self.0.lock(|mailbox| mailbox.answer.take()).map_or(Poll::Pending, Poll::Ready)).await
+    pub async fn exchange(&mut self, order: Order, written: &[u8], read: &mut [u8]) -> Result<(), Fault> {
+        self.0.lock(|mailbox| {
+            mailbox.order = Some(order);
+            mailbox.block[..written.len()].copy_from_slice(written);
+        });
+        let answer =
+            |_: &mut Context<'_>| self.0.lock(|mailbox| mailbox.answer.take()).map_or(Poll::Pending, Poll::Ready);
+        core::future::poll_fn(answer).await?;
+        self.0.lock(|mailbox| read.copy_from_slice(&mailbox.block[..read.len()]));
+        Ok(())
     }
 }
 
 impl Blocks for Link {
-    async fn read(&mut self, number: u8) -> Result<Block, Fault> {
-        self.exchange(Order::Read(number), &[0; _]).await
+    async fn read(&mut self, number: u8, block: &mut Block) -> Result<(), Fault> {
+        self.exchange(Order::Read(number), &[], block).await
     }
 
     async fn write(&mut self, number: u8, block: &Block) -> Result<(), Fault> {
-        self.exchange(Order::Write(number), block).await.map(drop)
+        self.exchange(Order::Write(number), block, &mut []).await
     }
 }
 
@@ -58,7 +66,7 @@ pub struct Job {
     operation: Pin<Box<dyn Future<Output = ()> + Send>>,
     mailbox: Arc<Shared<Mailbox>>,
     /// Nothing, once the operation has ended.
-    order: Option<(Order, Block)>,
+    order: Option<Order>,
     phase: u8,
     refusals: u8,
     failures: u8,
@@ -70,7 +78,7 @@ pub struct Job {
 
 impl Job {
     pub fn new<F: Future<Output = ()> + Send + 'static>(operation: impl FnOnce(Link) -> F) -> Self {
-        let mailbox = Arc::new(Shared::new(Mailbox::default()));
+        let mailbox = Arc::new(Shared::new(Mailbox { order: None, block: [0; _], answer: None }));
         let mut job = Self {
             operation: Box::pin(operation(Link(mailbox.clone()))),
             mailbox,
@@ -93,8 +101,11 @@ impl Job {
         (self.phase, self.refusals, self.failures) = (0, 0, 0);
     }
 
-    fn answer(&mut self, answer: Result<Block, Fault>) {
-        self.mailbox.lock(|mailbox| mailbox.answer = Some(answer));
+    fn answer(&mut self, answer: Result<&[Word], Fault>) {
+        self.mailbox.lock(|mailbox| {
+            let store = |words: &[Word]| mailbox.block[..size_of_val(words)].copy_from_slice(words.as_flattened());
+            mailbox.answer = Some(answer.map(store));
+        });
         self.resume();
     }
 
@@ -108,17 +119,21 @@ impl Job {
     }
 
     pub fn is_reading(&self) -> bool {
-        matches!(self.order, Some((Order::Read(_), _)))
+        matches!(self.order, Some(Order::Read(_)))
     }
 
     pub fn can_hurry(&self) -> bool {
         self.has_just_read && self.is_reading()
     }
 
-    pub fn request(&self, now: Instant) -> Option<Request<'_>> {
-        let (order, block) = self.order.as_ref().filter(|_| self.paused_until.is_none_or(|until| now >= until))?;
-        let words = block.as_chunks().0;
-        Some(match *order {
+    /// Gives whether there was anything to send.
+    pub fn ask(&self, now: Instant, send: &mut dyn FnMut(Request<'_>)) -> bool {
+        let order = self.order.filter(|_| self.paused_until.is_none_or(|until| now >= until));
+        order.map(|order| self.mailbox.lock(|mailbox| send(self.request(order, mailbox.block.as_chunks().0)))).is_some()
+    }
+
+    fn request<'a>(&self, order: Order, words: &'a [Word]) -> Request<'a> {
+        match order {
             Order::Read(number) => Request::Read(Functions::STORAGE, [0, 0, 0, number]),
             Order::Write(number) if self.phase == PHASES => Request::Commit([0, PHASES, 0, number]),
             Order::Write(number) => {
@@ -127,7 +142,7 @@ impl Job {
             }
             Order::ReadClock => Request::Read(Functions::CLOCK, [0; 4]),
             Order::WriteClock => Request::Write(Functions::CLOCK, [0; 4], &words[..2]),
-        })
+        }
     }
 
     pub fn interrupt(&mut self) {
@@ -136,23 +151,18 @@ impl Job {
     }
 
     pub fn receive(&mut self, reply: Reply<'_>, now: Instant) {
-        let Some((order, _)) = self.order else { return };
+        let Some(order) = self.order else { return };
         self.has_just_read = matches!(reply, Reply::Data(Functions::STORAGE, _));
         self.refusals = if reply == Reply::SendAgain { self.refusals + 1 } else { 0 };
         match (order, reply) {
             (Order::Read(number), Reply::Data(Functions::STORAGE, [[.., echo], words @ ..]))
-                if let Ok(block) = Block::try_from(words.as_flattened())
-                    && *echo == number =>
+                if size_of_val(words) == size_of::<Block>() && *echo == number =>
             {
-                self.answer(Ok(block));
+                self.answer(Ok(words));
             }
-            (Order::ReadClock, Reply::Data(Functions::CLOCK, words @ [_, _])) => {
-                let mut block = [0; _];
-                block[..8].copy_from_slice(words.as_flattened());
-                self.answer(Ok(block));
-            }
+            (Order::ReadClock, Reply::Data(Functions::CLOCK, words @ [_, _])) => self.answer(Ok(words)),
             (Order::Write(_), Reply::Done) if self.phase < PHASES => self.phase += 1,
-            (Order::Write(_) | Order::WriteClock, Reply::Done) => self.answer(Ok([0; _])),
+            (Order::Write(_) | Order::WriteClock, Reply::Done) => self.answer(Ok(&[])),
             (_, Reply::SendAgain) if self.refusals < PATIENCE => {}
             (_, Reply::SendAgain) => self.answer(Err(Fault::Fatal(Error::NoAnswer))),
             (_, Reply::FileError) if self.failures + 1 < WRITE_ATTEMPTS => {

@@ -96,7 +96,7 @@ impl Accessory {
         if job.is_reading() && !core::mem::take(&mut round.may_read) {
             return None;
         }
-        send(job.request(round.now)?);
+        job.ask(round.now, send).then_some(())?;
         self.is_jobs_turn = false;
         Some(Asked::Job)
     }

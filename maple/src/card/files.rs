@@ -48,8 +48,10 @@ pub async fn read(blocks: impl Blocks, name: Vec<u8>) -> Result<Vec<u8>, Error> 
     }
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(chain.blocks.len() * BLOCK_BYTES).map_err(|_| Error::OutOfMemory)?;
+    let mut block = [0; BLOCK_BYTES];
     for number in chain.blocks {
-        bytes.extend_from_slice(&volume.session.read(number).await?);
+        volume.session.read(number, &mut block).await?;
+        bytes.extend_from_slice(&block);
     }
     Ok(bytes)
 }

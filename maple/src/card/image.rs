@@ -66,8 +66,9 @@ impl CardImage {
 }
 
 impl Blocks for &mut CardImage {
-    async fn read(&mut self, number: u8) -> Result<Block, Fault> {
-        Ok(self.0[usize::from(number)])
+    async fn read(&mut self, number: u8, block: &mut Block) -> Result<(), Fault> {
+        *block = self.0[usize::from(number)];
+        Ok(())
     }
 
     async fn write(&mut self, number: u8, block: &Block) -> Result<(), Fault> {

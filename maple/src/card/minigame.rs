@@ -53,7 +53,8 @@ async fn relocate(volume: &mut Volume<impl Blocks>, moves: &[(u8, u8)]) -> Resul
         other => other,
     };
     for &(from, to) in moves {
-        let block = volume.session.read(from).await?;
+        let mut block = [0; _];
+        volume.session.read(from, &mut block).await?;
         volume.session.write(to, &block).await?;
         volume.fat.set(to, redirect(volume.fat.get(from)));
     }
@@ -63,7 +64,7 @@ async fn relocate(volume: &mut Volume<impl Blocks>, moves: &[(u8, u8)]) -> Resul
     }
     volume.write_fat().await?;
     for &(from, to) in moves {
-        let place = volume.files().find(|(_, file)| file.first_block == from.into()).map(|(place, _)| place);
+        let place = volume.files().find(|(_, file)| file.first_block == u16::from(from)).map(|(place, _)| place);
         if let Some(place) = place {
             volume.edit_entry(place, |bytes| Entry::set_first_block(bytes, to.into())).await?;
         }

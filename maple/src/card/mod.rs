@@ -26,8 +26,9 @@ pub(crate) enum Fault {
     Fatal(Error),
 }
 
+/// Blocks pass by reference, because an interrupt handler's stack is small.
 pub(crate) trait Blocks {
-    async fn read(&mut self, number: u8) -> Result<Block, Fault>;
+    async fn read(&mut self, number: u8, block: &mut Block) -> Result<(), Fault>;
     async fn write(&mut self, number: u8, block: &Block) -> Result<(), Fault>;
 }
 

@@ -24,8 +24,9 @@ struct Flaky<'a> {
 }
 
 impl Blocks for Flaky<'_> {
-    async fn read(&mut self, number: u8) -> Result<Block, Fault> {
-        Ok(self.card.0[usize::from(number)])
+    async fn read(&mut self, number: u8, block: &mut Block) -> Result<(), Fault> {
+        *block = self.card.0[usize::from(number)];
+        Ok(())
     }
 
     async fn write(&mut self, number: u8, block: &Block) -> Result<(), Fault> {

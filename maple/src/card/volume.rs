@@ -1,5 +1,6 @@
 //! One card for the length of one operation: its tables, and the certainty that it is still the same card.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use dc_formats::vmu::card::{BLOCKS, Block, ENTRY_BYTES, Entry, Fat, Geometry, Link, ROOT};
@@ -24,18 +25,17 @@ impl<B: Blocks> Session<B> {
         Self { blocks, tables: Vec::new() }
     }
 
-    pub async fn read(&mut self, number: u8) -> Result<Block, Error> {
+    pub async fn read(&mut self, number: u8, block: &mut Block) -> Result<(), Error> {
         let mut attempts = ATTEMPTS;
-        loop {
-            match self.blocks.read(number).await {
-                Ok(block) => return Ok(block),
-                Err(fault) => self.recover(fault, None, &mut attempts).await?,
-            }
+        while let Err(fault) = self.blocks.read(number, block).await {
+            self.recover(fault, None, &mut attempts).await?;
         }
+        Ok(())
     }
 
     pub async fn read_table(&mut self, number: u8) -> Result<&Block, Error> {
-        let block = self.read(number).await?;
+        let mut block = [0; _];
+        self.read(number, &mut block).await?;
         Ok(&self.tables.push_mut((number, block)).1)
     }
 
@@ -64,8 +64,9 @@ impl<B: Blocks> Session<B> {
     }
 
     async fn compare_tables(&mut self, writing: Option<(u8, &Block)>) -> Result<(), Fault> {
+        let mut found = [0; _];
         for (number, old) in &self.tables {
-            let found = self.blocks.read(*number).await?;
+            self.blocks.read(*number, &mut found).await?;
             let new = writing.filter(|(written, _)| written == number).map_or(old, |(_, new)| new);
             let mut parts = found.chunks(PART_BYTES).zip(old.chunks(PART_BYTES).zip(new.chunks(PART_BYTES)));
             if parts.any(|(found, (old, new))| found != old && found != new) {
@@ -87,7 +88,7 @@ pub struct Volume<B> {
     pub session: Session<B>,
     pub geometry: Geometry,
     /// Changes reach the card with [`Volume::write_fat`].
-    pub fat: Fat,
+    pub fat: Box<Fat>,
 }
 
 impl<B: Blocks> Volume<B> {
@@ -102,7 +103,7 @@ impl<B: Blocks> Volume<B> {
         }
         let geometry = Geometry::parse(root).ok_or(Error::Damaged)?;
         session.tables.try_reserve_exact(1 + usize::from(geometry.directory_blocks)).map_err(|_| Error::OutOfMemory)?;
-        let fat = Fat(*session.read_table(geometry.fat).await?);
+        let fat = Box::new(Fat(*session.read_table(geometry.fat).await?));
         for number in geometry.directory() {
             session.read_table(number).await?;
         }
@@ -137,7 +138,7 @@ impl<B: Blocks> Volume<B> {
             blocks.push(block);
             link = self.fat.get(block);
         }
-        Chain { is_whole: link == Link::End && blocks.len() == file.blocks.into(), blocks }
+        Chain { is_whole: link == Link::End && blocks.len() == usize::from(file.blocks), blocks }
     }
 
     /// The blocks that no file has, from the top down.

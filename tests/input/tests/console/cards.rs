@@ -53,8 +53,11 @@ fn a_pull_after_any_block_leaves_the_file_old_or_new_and_the_rest_whole(console:
             let found = card(&maple).start_read("FILE").wait().ok();
             assert!(found == new || found == old && result == Err(Error::Removed), "after {written}");
             assert!(card(&maple).start_read("OTHER").wait() == Ok(blocks(1, 2)));
+            // The next write takes back whatever the pull has left behind.
+            card(&maple).start_write("OTHER", blocks(1, 2)).wait().unwrap();
+            assert_eq!(observe("A1 free"), format!("{}", 198 - found.as_ref().map_or(0, |bytes| bytes.len() / 512)));
             if result.is_ok() {
-                assert_eq!(observe("A1 free"), format!("{}", 198 - found.map_or(0, |bytes| bytes.len() / 512)));
+                assert!(written >= 2);
                 break;
             } else if found != old {
                 change(&maple, &old).unwrap();

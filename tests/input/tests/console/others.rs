@@ -44,7 +44,7 @@ fn two_light_guns_take_turns(console: Peripherals) {
     let mut maple = start(console, &["B plug gun", "C plug gun", "C aim 630 10"]);
     for (line, aim) in [("B aim 100 400", Aim::At { x: 100, y: 400 }), ("B aim away", Aim::Away)] {
         act(line);
-        [Port::B, Port::C].map(|port| maple.light_gun(port).unwrap().start_aim());
+        [Port::B, Port::C].into_iter().for_each(|port| maple.light_gun(port).unwrap().start_aim());
         pass(&mut maple, 6);
         assert_eq!(maple.light_gun(Port::B).unwrap().aim(), Some(aim));
         assert!(matches!(maple.light_gun(Port::C).unwrap().aim(), Some(Aim::At { x: 630 | 631, y: 10 })));

@@ -205,7 +205,9 @@ const USAGE: &[(&[&str], &str)] = &[
 ];
 
 pub(super) fn parse(Place { port, slot }: Place, line: &Line) -> Result<Vec<Step>, String> {
-    if let (["type", _], None) = (line.keywords().as_slice(), slot) {
+    if let (["type", text], None) = (line.keywords().as_slice(), slot)
+        && !text.is_empty()
+    {
         return type_text(port, line.word(1));
     }
     let step = |action| match opposite(&action) {
