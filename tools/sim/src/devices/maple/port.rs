@@ -16,7 +16,7 @@ const MAIN_DEVICE: u8 = 0x20;
 const SILENT_FRAMES: u64 = 6;
 
 enum Accessory {
-    Vmu(Vmu),
+    Vmu(Box<Vmu>),
     Rumble(Rumble),
 }
 
@@ -79,7 +79,7 @@ impl Port {
 
     pub fn plug_controller_with(&mut self, card: Card) {
         self.main = Socket::holding(Peripheral::Controller);
-        self.slots[0] = Socket::holding(Accessory::Vmu(Vmu::new(self.slot_name(0), card)));
+        self.slots[0] = Socket::holding(Accessory::Vmu(Vmu::new(self.slot_name(0), card).into()));
     }
 
     fn slot_name(&self, slot: u8) -> String {
@@ -129,7 +129,11 @@ impl Port {
                 self.main = Socket::holding(kind);
             }
             PortAction::PlugVmu { slot, file } => {
-                self.insert(slot, Some(Accessory::Vmu(Vmu::new(self.slot_name(slot), Card::open(file)?))), frame);
+                self.insert(
+                    slot,
+                    Some(Accessory::Vmu(Vmu::new(self.slot_name(slot), Card::open(file)?).into())),
+                    frame,
+                );
             }
             PortAction::PlugRumble(slot) => self.insert(slot, Some(Accessory::Rumble(Rumble::default())), frame),
             PortAction::PlugAgain { slot: Some(slot) } => self.insert(slot, None, frame),
