@@ -154,8 +154,7 @@ mod soak {
     fn the_standard_librarys_tests() -> Result<()> {
         let name = "the_standard_librarys_tests";
         if soaking(name) && available(Machine::Qemu, name) {
-            coretests::check(Level::None)?;
-            coretests::check(Level::Speed)?;
+            coretests::check(Level::None).and(coretests::check(Level::Speed))?;
         }
         Ok(())
     }

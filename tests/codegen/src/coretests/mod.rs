@@ -73,7 +73,8 @@ pub fn check(level: Level) -> Result<()> {
     let mut reasons = reasons.chain(explained.failing.iter().map(|entry| &entry.reason));
     ensure!(reasons.all(|reason| !reason.is_empty()), "an entry of explained.toml has no reason");
 
-    let log = sources::program(&SUITES, &explained.excluded)?.run(Machine::Qemu, level, &[])?;
+    let log = sources::program(&SUITES, &explained.excluded, level)?.run(Machine::Qemu, level, &[])?;
+    std::fs::write(tools::work_folder().join(format!("coretests-{level}.log")), &log)?;
     let failing = explained.failing.iter().filter(|entry| entry.levels.contains(&level.to_string()));
     let failing: Vec<&str> = failing.flat_map(|entry| &entry.tests).map(String::as_str).collect();
     let summary = verdict::judge(&log, &failing).with_context(|| format!("coretests at opt-level {level}"))?;

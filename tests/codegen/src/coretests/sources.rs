@@ -6,13 +6,20 @@ use anyhow::{Context, Result, ensure};
 use toml::{Table, toml};
 
 use super::{Exclusion, Suite};
-use crate::{Program, package::local};
+use crate::{Level, Program, package::local};
 
 /// The originals seed it from the operating system.
 const TEST_RNG: &str = "fn test_rng() -> rand_xorshift::XorShiftRng { rand::SeedableRng::seed_from_u64(1) }\n";
 
-/// A program that runs `suites`, less what is `excluded`.
-pub fn program(suites: &[Suite], excluded: &[Exclusion]) -> Result<Program> {
+/// Gives the exhaustive tests the sizes that they have under Miri. Unoptimised, they would take hours.
+const SHORTEN: [(&str, &str); 3] = [
+    ("#[cfg(not(miri))]", "#[cfg(false)]"),
+    ("#[cfg(miri)]", "#[cfg(true)]"),
+    ("#[cfg_attr(miri, ignore)]", "#[ignore = \"slow\"]"),
+];
+
+/// A program that runs `suites` at `level`, less what is `excluded`.
+pub fn program(suites: &[Suite], excluded: &[Exclusion], level: Level) -> Result<Program> {
     let library = dc_build::find_rust_src(&dc_build::Toolchain::find()?)
         .context("rust-src is missing; any `cargo dc build` fetches it")?;
     let (qemu, report) = (local("tests/codegen/qemu"), local("tests/codegen/report"));
@@ -52,7 +59,8 @@ pub fn program(suites: &[Suite], excluded: &[Exclusion]) -> Result<Program> {
     let conditions = conditions.map(|name| (format!("{name})"), "false)".into()));
     let functions = excluded.iter().flat_map(|entry| &entry.functions);
     let functions = functions.map(|name| (format!("fn {name}("), format!("#[cfg(false)] fn {name}(")));
-    for (old, new) in conditions.chain(functions) {
+    let shortened = SHORTEN.iter().filter(|_| level == Level::None).map(|&(old, new)| (old.into(), new.into()));
+    for (old, new) in conditions.chain(functions).chain(shortened) {
         ensure!(sources.iter().any(|(_, text)| text.contains(&old)), "explained.toml is stale: no test has `{old}`");
         sources.iter_mut().for_each(|(_, text)| *text = text.replace(&old, &new));
     }
