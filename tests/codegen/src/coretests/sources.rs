@@ -18,6 +18,18 @@ const SHORTEN: [(&str, &str); 3] = [
     ("#[cfg_attr(miri, ignore)]", "#[ignore = \"slow\"]"),
 ];
 
+/// Has the tests' helpers make denormals from bits. Arithmetic would give zero, and end the printing tests half way.
+const DENORMALS: [(&str, &str); 2] = [
+    (
+        "fn ldexp_f32(a: f32, b: i32) -> f32 {",
+        "if b < -126 && let bits @ ..0x80_0000 = ldexp_f64(a.into(), b + 149) as u32 { return f32::from_bits(bits) }",
+    ),
+    (
+        "fn ldexp_f64(a: f64, b: i32) -> f64 {",
+        "if b < -1022 && let bits = ldexp_f64(a, b + 1074) as u64 && bits < 1 << 52 { return f64::from_bits(bits) }",
+    ),
+];
+
 /// A program that runs `suites` at `level`, less what is `excluded`.
 pub fn program(suites: &[Suite], excluded: &[Exclusion], level: Level) -> Result<Program> {
     let library = dc_build::find_rust_src(&dc_build::Toolchain::find()?)
@@ -60,7 +72,8 @@ pub fn program(suites: &[Suite], excluded: &[Exclusion], level: Level) -> Result
     let functions = excluded.iter().flat_map(|entry| &entry.functions);
     let functions = functions.map(|name| (format!("fn {name}("), format!("#[cfg(false)] fn {name}(")));
     let shortened = SHORTEN.iter().filter(|_| level == Level::None).map(|&(old, new)| (old.into(), new.into()));
-    for (old, new) in conditions.chain(functions).chain(shortened) {
+    let helpers = DENORMALS.iter().map(|&(head, start)| (head.into(), format!("{head} {start}")));
+    for (old, new) in conditions.chain(functions).chain(shortened).chain(helpers) {
         ensure!(sources.iter().any(|(_, text)| text.contains(&old)), "explained.toml is stale: no test has `{old}`");
         sources.iter_mut().for_each(|(_, text)| *text = text.replace(&old, &new));
     }
