@@ -19,13 +19,20 @@ static DMA_IS_SUSPENDED: AtomicBool = AtomicBool::new(false);
 
 /// Runs `work` with interrupts masked and G2 DMA suspended, so keep it short.
 pub fn access<R>(work: impl FnOnce(&mut Bus) -> Result<R, TimedOut>) -> Result<R, TimedOut> {
+    quietly(|| {
+        let mut bus = Bus { room: 0 };
+        work(&mut bus).and_then(|value| bus.drain().map(|()| value))
+    })
+}
+
+/// The same for code that minds the FIFO itself. Every [`access`] leaves it empty.
+pub(crate) fn quietly<R>(work: impl FnOnce() -> R) -> R {
     interrupt::free(|_| {
         let is_outermost = !DMA_IS_SUSPENDED.load(Ordering::Relaxed);
         if is_outermost {
             suspend_dma(true);
         }
-        let mut bus = Bus { room: 0 };
-        let result = work(&mut bus).and_then(|value| bus.drain().map(|()| value));
+        let result = work();
         if is_outermost {
             suspend_dma(false);
         }

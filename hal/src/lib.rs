@@ -18,7 +18,7 @@ pub mod bus;
 pub mod cache;
 pub mod cd_audio;
 pub mod console;
-mod dcload;
+pub mod dcload;
 pub mod dma;
 pub mod flash;
 pub mod g2;
@@ -78,7 +78,7 @@ pub struct Peripherals {
     pub timer: Timer,
     /// Copies from RAM to RAM in the background.
     pub dma: [dma::Channel; 2],
-    /// The performance counters. Under dcload only the first can be used.
+    /// The performance counters. Under dcload-ip only the first can be used.
     pub counters: [performance::Counter; 2],
 }
 

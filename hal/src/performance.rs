@@ -73,7 +73,7 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Unavailable {
-    /// dcload loaded the program, and may be keeping time with this counter.
+    /// dcload-ip loaded the program, and may be keeping time with this counter.
     OwnedByLoader,
     /// The program is running in an emulator that has no counters.
     NotEmulated,
@@ -82,7 +82,7 @@ pub enum Unavailable {
 impl fmt::Display for Unavailable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::OwnedByLoader => "the second performance counter belongs to dcload; use the first",
+            Self::OwnedByLoader => "the second performance counter belongs to dcload-ip; use the first",
             Self::NotEmulated => "this emulator has no performance counters; use `--on sim` or a console",
         })
     }
@@ -107,7 +107,7 @@ impl Counter {
     }
 
     fn is_the_loaders(&self) -> bool {
-        self.number == 0 && dcload::is_resident()
+        self.number == 0 && dcload::may_be(dcload::Link::Ip)
     }
 
     /// Counts `event` from zero.

@@ -4,6 +4,7 @@ use volatile_register::RW;
 
 use crate::{bus, console, dcload, interrupt, mmio, shutdown, time};
 
+pub use crate::dcload::screen::send_screen;
 pub use crate::interrupt::dispatch;
 
 const DMAOR: usize = 0xFFA0_0040;
@@ -47,5 +48,5 @@ pub fn has_loader() -> bool {
 
 /// The function that tells the loader's host about the end of the program, where there is one to tell.
 pub fn loader_call() -> Option<dcload::Call> {
-    dcload::call()
+    dcload::entry()
 }

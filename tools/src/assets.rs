@@ -33,6 +33,8 @@ pub fn announce_names(workspace: &Workspace, cargo: &mut Command) {
 pub struct Assets {
     /// The folder whose contents go in the disc's root.
     pub folder: PathBuf,
+    /// The same assets, each in a file of its own.
+    pub loose: PathBuf,
     report: Report,
 }
 
@@ -59,7 +61,7 @@ impl Assets {
         for (name, summary) in packs.iter().filter(|(_, summary)| summary.fresh > 0) {
             status::progress("Packed", &format!("{name}: {summary}"));
         }
-        Ok(Some(Self { folder, report }))
+        Ok(Some(Self { folder, loose: converted, report }))
     }
 
     /// Says how much of the console the program and all its assets would take together.

@@ -9,6 +9,8 @@ pub mod doctor;
 pub mod licence;
 pub mod new;
 pub mod pack;
+pub mod place;
 pub mod rules;
 pub mod run;
+pub mod selftest;
 pub mod test;

@@ -2,12 +2,13 @@
 
 mod assets;
 mod commands;
+mod host_files;
 mod settings;
 mod status;
 mod workspace;
 
 use clap::{Parser, Subcommand};
-use commands::{build, burn, check, convert, disc, doctor, licence, new, pack, rules, run, test};
+use commands::{build, burn, check, convert, disc, doctor, licence, new, pack, rules, run, selftest, test};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
@@ -36,6 +37,8 @@ enum Command {
     Test(test::Arguments),
     /// Run a package's benchmarks on the console, and report their cycles
     Bench(test::BenchArguments),
+    /// Run Reverie's own driver tests, and print a report to send us
+    Selftest(selftest::Arguments),
     /// Run `cargo check` for the console
     Check(check::Arguments),
     /// Run `cargo clippy` for the console
@@ -89,6 +92,7 @@ fn main() -> ExitCode {
         Command::Rules => rules::execute().map(success),
         Command::Test(arguments) => test::test(&arguments),
         Command::Bench(arguments) => test::bench(&arguments),
+        Command::Selftest(arguments) => selftest::execute(arguments),
         Command::Doctor => doctor::execute(),
         Command::Disc(arguments) => disc::execute(&arguments).map(success),
         Command::Licence(arguments) => licence::execute(&arguments).map(success),

@@ -64,7 +64,7 @@ pub struct Workspace {
     target_directory: PathBuf,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Package {
     id: String,
     pub name: String,
@@ -75,7 +75,7 @@ pub struct Package {
     dependencies: Vec<Dependency>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Dependency {
     name: String,
 }
@@ -172,6 +172,14 @@ impl Workspace {
 }
 
 impl CargoOptions {
+    /// Chooses a workspace and packages of it, unless the user has.
+    pub fn default_to(&mut self, manifest: PathBuf, packages: Vec<String>) {
+        self.manifest_path.get_or_insert(manifest);
+        if self.package.is_empty() && !self.workspace {
+            self.package = packages;
+        }
+    }
+
     /// The command for `cargo SUBCOMMAND` on `packages`.
     pub fn command(&self, sysroot: &Sysroot, subcommand: &str, packages: &[&Package]) -> Result<Command> {
         let mut cargo = sysroot.cargo(subcommand)?;

@@ -2,6 +2,8 @@
 
 mod exception;
 mod heap;
+#[cfg(feature = "remote")]
+mod remote;
 mod stack;
 
 use core::arch::global_asm;
@@ -49,6 +51,8 @@ unsafe extern "C" fn start() -> ! {
         heap::start();
         interrupt::unmask_all();
     }
+    #[cfg(feature = "remote")]
+    remote::start();
     __dc_main();
     exit(0)
 }
@@ -72,6 +76,8 @@ pub fn exit(mut code: u8) -> ! {
         exception::explain_overflow(stack);
         code = FAULT_EXIT_CODE;
     }
+    #[cfg(feature = "remote")]
+    remote::finish();
     system::stop_devices();
     system::stop_interrupts();
     crate::send_control("exit", u32::from(code));

@@ -52,6 +52,11 @@ pub fn set_timeout(seconds: u32) {
 pub fn set_machine(settings: &str) {
     send_control("machine", settings);
     dc_hal::console::flush();
+    // The runner cannot set up a real console, nor stop it: only the program can give it back to the loader.
+    let needs_setting_up = settings.split_whitespace().any(|setting| !setting.starts_with("allow="));
+    if needs_setting_up && dc_hal::dcload::link().is_some() && !super::requests::is_simulated() {
+        crate::exit(0);
+    }
 }
 
 /// Runs a test, and then quietens the hardware for the next.

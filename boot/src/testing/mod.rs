@@ -54,6 +54,10 @@ pub fn screenshot(name: &str) {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)),
         "a screenshot's name must be made of ASCII letters, digits, '-' and '_', unlike {name:?}"
     );
+    if dc_hal::system::has_loader() {
+        time::delay(SCREENSHOT_PAUSE);
+        dc_hal::system::send_screen();
+    }
     send_control("screenshot", name);
     dc_hal::console::flush();
     time::delay(SCREENSHOT_PAUSE);
@@ -63,6 +67,13 @@ pub fn screenshot(name: &str) {
 pub fn skip(reason: &str) -> ! {
     send_control("skip", reason);
     crate::exit(0)
+}
+
+/// Skips the running test where dcload loaded it: the drive then holds the loader's disc, and not the package's.
+pub fn require_disc() {
+    if dc_hal::dcload::link().is_some() {
+        skip("needs its own disc in the drive");
+    }
 }
 
 /// Times the code of a [`#[dc_boot::bench]`](crate::bench).

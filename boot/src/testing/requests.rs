@@ -38,6 +38,10 @@ pub fn observe(key: &str) -> Option<String> {
     ask("observe", key, &mut answer).then(|| String::from_utf8_lossy(&answer).into())
 }
 
+pub(super) fn is_simulated() -> bool {
+    ask("observe", "frames", &mut Vec::with_capacity(20))
+}
+
 fn ask(kind: &str, request: &str, answer: &mut Vec<u8>) -> bool {
     let mut mailbox = Mailbox {
         request: request.as_ptr(),

@@ -23,6 +23,7 @@
 //! ```
 
 mod blocks;
+mod dcload;
 mod error;
 mod file;
 mod load;
@@ -61,7 +62,12 @@ pub struct Files {
 
 impl Files {
     /// Mounts the disc, and its `resources.pack` and `sounds.pack` where it has them.
+    ///
+    /// Under `dc-tool` the drive holds the loader's disc, so the host's files take its place.
     pub fn new(token: token::Gdrom) -> Result<Self, Error> {
+        if dc_hal::dcload::link().is_some() {
+            return Self::from_parts(None, Some(Rc::new(dcload::Dcload)));
+        }
         let disc = Drive::new(token).and_then(FileSystem::mount).map_err(|error| Error::new("the disc", error))?;
         Self::from_parts(Some(disc), None)
     }

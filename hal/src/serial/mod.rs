@@ -1,7 +1,7 @@
 //! The serial port: the SH-4's SCIF.
 //!
 //! It carries the [console link](crate::console) from the start. Open a [`Port`] to receive, to change the settings, or
-//! to send without waiting. When dcload has loaded the program the port may be the loader's, and nothing here touches it.
+//! to send without waiting. When dcload-serial has loaded the program the port is the loader's, and nothing here touches it.
 //!
 //! ```no_run
 //! # let console = unsafe { dc_hal::Peripherals::steal() };
@@ -32,7 +32,7 @@ pub const BUFFER_SIZE: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// dcload loaded the program, and may be using the port.
+    /// dcload-serial loaded the program, and is using the port.
     OwnedByLoader,
     /// No divider comes within 4% of the rate.
     UnreachableBaudRate,

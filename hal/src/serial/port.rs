@@ -31,10 +31,14 @@ pub struct Port {
 }
 
 impl Port {
-    /// Sends what was printed before, and changes to `config`. This fails only under dcload.
+    /// Sends what was printed before, and changes to `config`. This fails only under dcload-serial.
     pub fn open(_serial: Serial, config: Config) -> Result<Self, Error> {
-        if dcload::is_resident() {
+        if dcload::may_be(dcload::Link::Serial) {
             return Err(Error::OwnedByLoader);
+        }
+        if dcload::is_resident() {
+            // Start-up left the port alone.
+            unbuffered::start();
         }
         unbuffered::flush();
         interrupt::free(|_| {

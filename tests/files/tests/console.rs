@@ -19,6 +19,7 @@ const COUNTING: &[u8] = include_bytes!("../assets/text/counting.txt");
 
 #[dc_boot::test]
 fn constants_name_packed_and_loose_files(console: Peripherals) -> Result<(), Error> {
+    dc_boot::testing::require_disc();
     let files = Files::new(console.gdrom)?;
     let triangle: Asset<Model> = assets::TRIANGLE_OBJ;
     assert_eq!(dc_formats::mesh::Mesh::parse(&files.read(triangle)?).unwrap().triangle_count(), 1);
@@ -37,6 +38,16 @@ fn constants_name_packed_and_loose_files(console: Peripherals) -> Result<(), Err
     Ok(())
 }
 
+#[dc_boot::test(machine = "loader=ip")]
+fn under_dcload_the_host_stands_in_for_the_disc(console: Peripherals) -> Result<(), Error> {
+    let files = Files::new(console.gdrom)?;
+    assert!(files.disc().is_none());
+    assert!(*files.read("text/counting.txt")? == *COUNTING);
+    assert_eq!(*files.read("Loose/Note.txt")?, *b"loose\n");
+    assert_eq!(files.open("absent").unwrap_err().kind(), ErrorKind::NotFound);
+    Ok(())
+}
+
 #[dc_boot::test]
 fn a_later_pack_hides_earlier_files_and_may_be_balanced(console: Peripherals) -> Result<(), Error> {
     let mut files = Files::new(console.gdrom)?;
@@ -50,6 +61,7 @@ fn a_later_pack_hides_earlier_files_and_may_be_balanced(console: Peripherals) ->
 
 #[dc_boot::test]
 fn streams_seek_in_packed_and_loose_files(console: Peripherals) -> Result<(), Error> {
+    dc_boot::testing::require_disc();
     let files = Files::new(console.gdrom)?;
     let loose = files.disc().unwrap().read("resources.pack").unwrap();
     assert!(loose.len() > 32 << 10, "it must have several blocks");
@@ -68,6 +80,7 @@ fn streams_seek_in_packed_and_loose_files(console: Peripherals) -> Result<(), Er
 
 #[dc_boot::test]
 fn loading_in_the_background_never_waits_for_the_drive(console: Peripherals) -> Result<(), Error> {
+    dc_boot::testing::require_disc();
     let files = Files::new(console.gdrom)?;
     let mut loads = [assets::text::COUNTING_TXT.path(), "loose/note.txt", "absent"].map(|path| files.start_load(path));
     let mut frames = 0;
@@ -89,6 +102,7 @@ fn loading_in_the_background_never_waits_for_the_drive(console: Peripherals) -> 
 
 #[dc_boot::test]
 fn a_stream_carries_on_after_the_lid_was_opened(console: Peripherals) -> Result<(), Error> {
+    dc_boot::testing::require_disc();
     let files = Files::new(console.gdrom)?;
     let (mut file, mut bytes) = (files.open(assets::text::COUNTING_TXT)?, vec![0; COUNTING.len()]);
     if !act("disc open") {

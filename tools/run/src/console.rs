@@ -1,7 +1,10 @@
 //! One running program, whatever it runs on.
 
+use crate::dcload::DcTool;
 use crate::flycast::Flycast;
 use crate::link::{Decoder, Item};
+use crate::lxdream::Lxdream;
+use crate::sent_screen::SentScreen;
 use crate::simulator::{Simulator, window::Window};
 use crate::{Image, Picture, Platform, Setup};
 use anyhow::Result;
@@ -58,28 +61,41 @@ pub(crate) struct Console {
     decoder: Decoder,
     decoded: VecDeque<Item>,
     elf: Option<PathBuf>,
+    sent_screen: SentScreen,
 }
 
 impl Console {
     pub(crate) fn start(image: &Image, setup: &Setup, window: Option<Arc<Window>>) -> Result<Self> {
         let machine: Box<dyn Machine> = match setup.platform {
             Platform::Flycast => Box::new(Flycast::start(image, setup)?),
+            Platform::Lxdream => Box::new(Lxdream::start(image, setup)?),
+            Platform::Console => Box::new(DcTool::start(image, setup)?),
             Platform::Simulator => Box::new(Simulator::start(image, setup, window)?),
         };
         let elf = match image {
             Image::Elf(path) => Some(path.clone()),
             Image::Disc { symbols, .. } => symbols.clone(),
         };
-        Ok(Self { machine, decoder: Decoder::default(), decoded: VecDeque::new(), elf })
+        Ok(Self {
+            machine,
+            decoder: Decoder::default(),
+            decoded: VecDeque::new(),
+            elf,
+            sent_screen: SentScreen::default(),
+        })
     }
 
     pub(crate) fn advance(&mut self) -> Result<Event> {
         loop {
             match self.decoded.pop_front() {
                 Some(Item::Text(text)) => return Ok(Event::Sent(text)),
-                Some(Item::Message { key, value }) => return Ok(Event::Message { key, value }),
+                Some(Item::Message { key, value }) => {
+                    self.sent_screen.notice(&key, &value);
+                    return Ok(Event::Message { key, value });
+                }
                 None => match self.machine.advance()? {
                     Event::Sent(bytes) => self.decoded.extend(self.decoder.feed(&bytes)),
+                    Event::Message { key, value } => self.decoded.push_back(Item::Message { key, value }),
                     event => return Ok(event),
                 },
             }
@@ -92,7 +108,7 @@ impl Console {
     }
 
     pub(crate) fn picture(&mut self) -> Result<Picture> {
-        self.machine.picture()
+        self.sent_screen.picture().unwrap_or_else(|| self.machine.picture())
     }
 
     pub(crate) fn backtrace(&self) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Runs the user's Flycast with a configuration of our own, a frame at a time.
 
 mod input;
-mod process;
+pub(crate) mod process;
 mod screen;
 mod settings;
 
@@ -9,7 +9,7 @@ use crate::console::{Event, Machine};
 use crate::{Image, Picture, Setup};
 use anyhow::{Context, Result, bail, ensure};
 use process::Process;
-use screen::Screen;
+pub(crate) use screen::Screen;
 pub use screen::find_xvfb;
 pub(crate) use settings::configuration;
 use std::collections::{BTreeMap, VecDeque};
@@ -249,7 +249,7 @@ fn forward(mut output: ChildStdout, events: &Sender<Event>) {
 }
 
 /// The end of a log, to follow an error message.
-fn log_tail(path: &Path) -> String {
+pub(crate) fn log_tail(path: &Path) -> String {
     let log = fs::read(path).unwrap_or_default();
     let log = String::from_utf8_lossy(&log);
     let lines: Vec<&str> = log.lines().collect();

@@ -1,21 +1,29 @@
-//! Runs Dreamcast programs and their tests in an emulator or the simulator.
+//! Runs Dreamcast programs and their tests in an emulator, in the simulator or on a console.
 //!
 //! A program talks to its runner over the console link: plain text, with control messages such as its exit code
 //! framed as `ESC _ dc:KEY=VALUE ESC \`. [`run`] passes on the text and acts on the messages.
 
 mod console;
+mod dcload;
 mod flycast;
 mod image;
 mod link;
+mod lxdream;
+mod orders;
 mod picture;
 mod program;
+mod sent_screen;
 mod settings;
 mod simulator;
+mod stream;
 pub mod testing;
 
 pub use dc_sim::{Cable, InputScript, Rule};
+pub use dcload::{Address, Dcload, FolderState, find_dc_tool};
 pub use flycast::{find_flycast, find_xvfb};
 pub use image::Image;
+pub use lxdream::find_lxdream;
+pub use orders::Orders;
 pub use picture::Picture;
 pub use program::{Outcome, RunOptions, run};
 pub use settings::MachineSettings;
@@ -23,6 +31,7 @@ pub use simulator::profile_files;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Where a program runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +40,17 @@ pub enum Platform {
     Flycast,
     /// The strict simulator, which is built in.
     Simulator,
+    /// The user's copy of the lxdream emulator.
+    Lxdream,
+    /// A real console, at the end of [`Setup::dcload`].
+    Console,
+}
+
+impl Platform {
+    /// Whether the program runs at its own pace, out of our sight. It then needs [`Orders`], and limits are in real time.
+    pub fn is_remote(self) -> bool {
+        matches!(self, Self::Lxdream | Self::Console)
+    }
 }
 
 impl fmt::Display for Platform {
@@ -38,6 +58,8 @@ impl fmt::Display for Platform {
         f.write_str(match self {
             Self::Flycast => "Flycast",
             Self::Simulator => "the simulator",
+            Self::Lxdream => "lxdream",
+            Self::Console => "a real console",
         })
     }
 }
@@ -66,9 +88,18 @@ pub struct Setup {
     pub profile: Option<PathBuf>,
     /// The WAV file that the simulator writes its sound to.
     pub wav: Option<PathBuf>,
+    /// The link to a real console.
+    pub dcload: Option<Arc<Dcload>>,
+    /// What a program on a [remote](Platform::is_remote) platform does for us.
+    pub orders: Orders,
 }
 
 impl Setup {
+    /// The platform, for the end of a sentence: `in Flycast`, `on serial:/dev/ttyUSB0`.
+    pub fn whereabouts(&self) -> String {
+        self.dcload.as_ref().map_or(format!("in {}", self.platform), |link| format!("on {}", link.address()))
+    }
+
     /// A headless machine with a VGA cable, an idle controller and a blank memory card.
     pub fn new(platform: Platform) -> Self {
         Self {
@@ -82,6 +113,8 @@ impl Setup {
             settings: MachineSettings::default(),
             profile: None,
             wav: None,
+            dcload: None,
+            orders: Orders::default(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A machine described in words, such as `cable=rgb region=europe`.
 
 use crate::{Platform, flycast};
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, bail};
 use std::str::FromStr;
 
 /// Settings that the simulator accepts. Another platform may lack some.
@@ -23,6 +23,11 @@ impl MachineSettings {
         match platform {
             Platform::Flycast => flycast::configuration(self).map(drop),
             Platform::Simulator => Ok(()),
+            // These enforce no rules, so they are all allowed already.
+            Platform::Lxdream | Platform::Console => match self.iter().find(|(key, _)| *key != "allow") {
+                Some((key, value)) => bail!("{platform} cannot be set to {key}={value}"),
+                None => Ok(()),
+            },
         }
     }
 }

@@ -4,19 +4,21 @@
 //! recover from a panic, a fault or a hang, so after each one it is booted again for the cases that remain. So it
 //! is before and after a case that needs a machine of its own, and after one that has changed what is plugged in.
 
+mod junit;
 mod report;
 mod screenshots;
 mod session;
 
 use crate::{Image, MachineSettings, Setup};
 use anyhow::{Context, Result, ensure};
+pub use junit::{SuiteResults, junit};
 pub use report::Report;
 pub use screenshots::Screenshots;
 use session::{Followed, Session};
 use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// What stands before the selection in the ELF. The console's `test` crate has the other copy.
 const SELECTION_MARK: &[u8] = b"dc:selection=v1\xFF";
@@ -52,6 +54,8 @@ pub struct Verdict {
     pub cycles: Option<u64>,
     /// For a benchmark, the slowest sample less the fastest.
     pub spread: u64,
+    /// The real time that it took, booting included.
+    pub duration: Duration,
 }
 
 /// Follows a run as it happens.
@@ -114,6 +118,7 @@ impl<'a> Suite<'a> {
         let mut running: Option<Session> = None;
         for (position, case) in cases.iter().enumerate() {
             observer.started(case)?;
+            let start = Instant::now();
             let mut session = running.take().map_or_else(|| self.boot(&cases[position..], None), Ok)?;
             let verdict = loop {
                 match session.follow(case, self.selection.is_some(), observer)? {
@@ -125,7 +130,7 @@ impl<'a> Suite<'a> {
                 }
             };
             running = Some(session).filter(Session::can_continue);
-            observer.finished(case, verdict)?;
+            observer.finished(case, Verdict { duration: start.elapsed(), ..verdict })?;
         }
         Ok(())
     }

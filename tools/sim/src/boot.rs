@@ -103,8 +103,13 @@ impl Machine {
                 None => machine.notices.push(finding.message),
             }
         }
-        machine.enter(IP_BIN_ENTRY, sr::MD | sr::IMASK);
-        machine.memory.load_image(RAM_START + BIOS_SIZE, &ip_bin.map_err(disc_error)?);
+        if let Some(loader) = &mut machine.loader {
+            loader.serve(dc_disc::Image::open(path).map_err(disc_error)?).map_err(disc_error)?;
+            machine.enter_directly(PROGRAM_START);
+        } else {
+            machine.enter(IP_BIN_ENTRY, sr::MD | sr::IMASK);
+            machine.memory.load_image(RAM_START + BIOS_SIZE, &ip_bin.map_err(disc_error)?);
+        }
         machine.memory.load_image(PROGRAM_START, &program.map_err(disc_error)?);
         Ok(machine)
     }
@@ -113,6 +118,7 @@ impl Machine {
     fn enter_directly(&mut self, entry: u32) {
         self.enter(entry, sr::MD | sr::BL | sr::IMASK);
         self.cpu.pr = Word::new(LOADER_RETURN);
+        self.install_loader();
     }
 
     fn enter(&mut self, entry: u32, status: u32) {

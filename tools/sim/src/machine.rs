@@ -28,6 +28,8 @@ pub struct Options {
     pub cable: Cable,
     /// The region and the settings in flash memory.
     pub locale: crate::Locale,
+    /// The dcload that the program finds below it, if any.
+    pub loader: Option<crate::LoaderKind>,
     /// Presses, plugs and unplugs.
     pub input: InputScript,
     /// The file of the VMU in slot A1. Without one the card is blank, and lost at the end.
@@ -48,6 +50,7 @@ impl Default for Options {
             allowed: Vec::new(),
             cable: Cable::default(),
             locale: crate::Locale::default(),
+            loader: None,
             input: InputScript::default(),
             vmu: None,
             symbols: None,
@@ -68,6 +71,7 @@ pub struct Machine {
     pub(crate) store_queues: StoreQueues,
     pub(crate) onchip: OnChip,
     pub(crate) devices: Devices,
+    pub(crate) loader: Option<crate::loader::Loader>,
 
     pub(crate) in_slot: bool,
     /// From an `rte` until the end of its delay slot.
@@ -118,6 +122,7 @@ impl Machine {
             onchip: OnChip::new(cable),
             irl: devices.irl(),
             devices,
+            loader: options.loader.map(crate::loader::Loader::new),
             in_slot: false,
             is_returning: false,
             is_asleep: false,
@@ -210,7 +215,10 @@ impl Machine {
     fn collect_console(&mut self) {
         for byte in std::mem::take(&mut self.onchip.scif.to_host) {
             match self.console.receive(byte) {
-                Some(Frame::Exit(code)) => self.exit(code),
+                Some(Frame::Exit(code)) => match &mut self.loader {
+                    Some(loader) => loader.exit_code = Some(code),
+                    None => self.exit(code),
+                },
                 Some(Frame::Request(request, mailbox)) => self.answer(request, mailbox),
                 Some(Frame::Other) => self.has_message = true,
                 None => {}
@@ -340,9 +348,12 @@ impl Machine {
         std::mem::take(&mut self.console.output)
     }
 
-    /// Queues bytes for the serial port, which receives them at its baud rate.
+    /// Queues bytes for the serial port, which receives them at its baud rate, or for the loader's GDB call.
     pub fn send_console(&mut self, bytes: &[u8]) {
-        self.onchip.scif.queue_from_host(bytes, self.pipeline.now());
+        match &mut self.loader {
+            Some(loader) => loader.from_debugger.extend(bytes),
+            None => self.onchip.scif.queue_from_host(bytes, self.pipeline.now()),
+        }
     }
 
     /// Things worth telling the user that break no rule.

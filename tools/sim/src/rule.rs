@@ -63,6 +63,12 @@ rules! {
     /// The program wrote to the memory of the BIOS and the loader.
     LowMemory "low-memory"
     "Keep everything at or above 0x8C010000. Look for a stray pointer."
+    /// The program used hardware that belongs to dcload.
+    LoaderHardware "loader-hardware"
+    "Under dcload-serial, leave the serial port alone and print through the loader. Under dcload-ip, leave PMCR1 alone."
+    /// dcload was called, or returned to, in a way that it does not survive.
+    LoaderCall "loader-call"
+    "Mask interrupts around each call. To end, restore the loader's VBR, make call 15 and jump to the first PR."
     /// A register was polled for longer than any device takes.
     UnboundedWait "unbounded-wait"
     "Give the wait a time limit, and check that the device was started."

@@ -12,6 +12,7 @@ impl Options {
                 }
             }
             "cable" => self.cable = value.parse().map_err(Error)?,
+            "loader" => self.loader = Some(value.parse()?),
             "region" => self.locale.region = value.parse().map_err(Error)?,
             "broadcast" => self.locale.broadcast = Some(value.parse().map_err(Error)?),
             "language" => self.locale.language = Some(value.parse().map_err(Error)?),

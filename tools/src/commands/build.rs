@@ -112,8 +112,10 @@ fn remove_if_present(path: &Path) -> Result<()> {
 }
 
 impl Arguments {
-    pub fn compile(&self) -> Result<Build> {
+    /// Compiles with `features` besides the user's.
+    pub fn compile_with(&self, features: &[&str]) -> Result<Build> {
         let build = Build::compile(&self.cargo, "build", |cargo| {
+            cargo.args(features.iter().flat_map(|feature| ["--features", feature]));
             cargo.args(self.bin.iter().flat_map(|name| ["--bin", name]));
             cargo.args(self.example.iter().flat_map(|name| ["--example", name]));
         })?;
@@ -132,7 +134,7 @@ impl Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<()> {
-    let build = arguments.compile()?;
+    let build = arguments.compile_with(&[])?;
     if build.programs.is_empty() {
         status::note("there is no binary here, so no ELF or disc was made");
     }

@@ -24,6 +24,9 @@ pub fn execute() -> Result<ExitCode> {
     findings.extend([
         ("Simulator", Ok("built in".into())),
         ("Flycast", flycast()),
+        ("lxdream", dc_run::find_lxdream().map(|path| shown(&path)).context("only `--on lxdream` needs it")),
+        ("dc-tool, serial", dc_run::find_dc_tool(true).map(|path| shown(&path)).context("for `--on serial:DEVICE`")),
+        ("dc-tool, IP", dc_run::find_dc_tool(false).map(|path| shown(&path)).context("for `--on ip:ADDRESS`")),
         ("Xvfb", dc_run::find_xvfb().map(|path| shown(&path))),
         ("Licence block", licence()),
         ("CD burner", Burner::find().map(|burner| shown(burner.path())).context("only `cargo dc burn` needs one")),

@@ -1,9 +1,11 @@
 //! `cargo dc run`.
 
 use super::build::{self, Build};
+use super::place::{LinkOptions, Place};
+use crate::host_files::Watcher;
 use crate::status;
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use dc_build::Program;
 use dc_run::{Cable, Image, InputScript, MachineSettings, Outcome, Platform, Rule, RunOptions, Setup};
 use std::path::{Path, PathBuf};
@@ -25,7 +27,7 @@ pub struct Arguments {
     /// An ELF or CDI file to run, in place of a package
     #[arg(conflicts_with_all = ["package", "workspace", "bin", "example", "no_disc", "features", "profile", "manifest_path"])]
     image: Option<PathBuf>,
-    /// Where to run [default: flycast where it is installed, else sim]
+    /// Where to run: flycast, sim, lxdream, serial:DEVICE or ip:ADDRESS [default: flycast where it is installed, else sim]
     #[arg(long, value_name = "WHERE")]
     on: Option<Place>,
     /// Open no window (automatic where there is no display)
@@ -73,15 +75,8 @@ pub struct MachineOptions {
     /// Pick other garbage for memory and registers at power-on (simulator)
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Place {
-    /// Your copy of the emulator: DC_FLYCAST, else on PATH
-    Flycast,
-    /// The built-in simulator, which stops at anything that a console would not forgive
-    #[value(alias = "simulator")]
-    Sim,
+    #[command(flatten)]
+    link: LinkOptions,
 }
 
 impl MachineOptions {
@@ -89,11 +84,14 @@ impl MachineOptions {
         !self.allow.is_empty() || self.seed.is_some()
     }
 
-    pub fn setup(&self, place: Place) -> Result<Setup> {
-        let mut setup = Setup::new(match place {
-            Place::Flycast => Platform::Flycast,
-            Place::Sim => Platform::Simulator,
-        });
+    pub fn setup(&self, place: &Place) -> Result<Setup> {
+        let mut setup = Setup::new(place.platform());
+        ensure!(
+            !setup.platform.is_remote() || (self.input.is_none() && self.cable == Cable::default()),
+            "{} takes neither --input nor --cable; use `--on sim` or `--on flycast`",
+            setup.platform
+        );
+        setup.dcload = self.link.open(place)?.map(Arc::new);
         ensure!(
             setup.platform == Platform::Simulator || !self.needs_simulator(),
             "--allow and --seed are for the simulator; leave them out, or use `--on sim`"
@@ -128,7 +126,7 @@ pub fn interrupt_flag() -> Result<Arc<AtomicBool>> {
 }
 
 /// Refuses at once a file that could only fail to be written at the end of the run.
-fn check_writable(path: &Path) -> Result<()> {
+pub fn check_writable(path: &Path) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
     ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
@@ -150,9 +148,14 @@ fn only_program(build: &Build) -> Result<&Program> {
     }
 }
 
-fn build_image(arguments: &build::Arguments) -> Result<Image> {
-    let build = arguments.compile()?;
-    let output = build.finish(only_program(&build)?, !arguments.no_disc)?;
+/// A real console gets the disc's files from `watcher`, and no disc.
+fn build_image(arguments: &build::Arguments, setup: &Setup, watcher: &mut Option<Watcher>) -> Result<Image> {
+    let build = arguments.compile_with(setup.orders.feature().as_slice())?;
+    let program = only_program(&build)?;
+    let output = build.finish(program, !arguments.no_disc && setup.dcload.is_none())?;
+    if let Some(link) = setup.dcload.clone().filter(|_| !arguments.no_disc) {
+        *watcher = Some(Watcher::start(link, build.package_of(program)?.clone(), build.workspace.output_folder())?);
+    }
     Ok(match output.disc {
         Some(path) => Image::Disc { path, symbols: Some(output.elf) },
         None => Image::Elf(output.elf),
@@ -174,10 +177,16 @@ impl Arguments {
 
     fn setup(&self) -> Result<Setup> {
         let is_headless = self.headless || !dc_run::has_display();
-        let mut setup = self.machine.setup(self.on.map_or_else(|| self.default_place(is_headless), Ok)?)?;
+        let mut setup = self.machine.setup(&self.on.clone().map_or_else(|| self.default_place(is_headless), Ok)?)?;
         let is_flycast = setup.platform == Platform::Flycast;
-        ensure!(!is_flycast || self.profile_out.is_none(), "only the simulator has a profiler; use `--on sim`");
-        ensure!(!is_flycast || self.wav.is_none(), "only the simulator can record its sound; use `--on sim`");
+        let is_simulator = setup.platform == Platform::Simulator;
+        ensure!(is_simulator || self.profile_out.is_none(), "only the simulator has a profiler; use `--on sim`");
+        ensure!(is_simulator || self.wav.is_none(), "only the simulator can record its sound; use `--on sim`");
+        if setup.platform.is_remote() {
+            ensure!(self.vmu.is_none(), "{} takes no --vmu; use `--on sim` or `--on flycast`", setup.platform);
+            setup.orders.frames = self.frames;
+            setup.orders.send_screen = self.screenshot.is_some();
+        }
         setup.wav = self.wav.clone();
         setup.headless = is_headless || (is_flycast && self.screenshot.is_some());
         setup.vmu = self.vmu.clone();
@@ -195,16 +204,17 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     }
     let setup = arguments.setup()?;
     let mut options = RunOptions::default();
-    options.frames = arguments.frames;
+    options.frames = arguments.frames.filter(|_| !setup.platform.is_remote());
     options.timeout = arguments.timeout;
     options.screenshot = arguments.screenshot.clone();
 
+    let mut watcher = None;
     let image = match &arguments.image {
         Some(path) => Image::open(path)?,
-        None => build_image(&arguments.build)?,
+        None => build_image(&arguments.build, &setup, &mut watcher)?,
     };
-    let window = if setup.headless { " without a window" } else { "" };
-    status::progress("Running", &format!("{} in {}{window}", image.path().display(), setup.platform));
+    let window = if setup.headless && setup.dcload.is_none() { " without a window" } else { "" };
+    status::progress("Running", &format!("{} {}{window}", image.path().display(), setup.whereabouts()));
     let outcome = dc_run::run(&image, &setup, &options, &mut std::io::stdout(), &*interrupt_flag()?)?;
     if let Some([report, graph]) = setup.profile.as_deref().map(dc_run::profile_files) {
         status::progress("Profiled", &format!("into {} and {}", report.display(), graph.display()));

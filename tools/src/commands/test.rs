@@ -1,13 +1,14 @@
 //! `cargo dc test` and `cargo dc bench`.
 
 use super::build::Build;
-use super::run::{MachineOptions, Place, interrupt_flag, seconds};
+use super::place::Place;
+use super::run::{MachineOptions, check_writable, interrupt_flag, seconds};
 use crate::status;
 use crate::workspace::{CargoOptions, Workspace};
 use anyhow::{Context, Result};
 use clap::Args;
 use dc_build::Program;
-use dc_run::testing::{Case, Report, Screenshots, Suite, TestOptions, Verdict};
+use dc_run::testing::{Case, Report, Screenshots, Suite, SuiteResults, TestOptions};
 use dc_run::{Image, Platform, Setup};
 use serde_json::json;
 use std::io::Write;
@@ -49,16 +50,19 @@ pub struct Arguments {
     /// Accepted for habit's sake: a failure never stops the other test programs
     #[arg(long = "no-fail-fast", hide = true)]
     _no_fail_fast: bool,
-    /// Where to run
+    /// Where to run: sim, flycast, lxdream, serial:DEVICE or ip:ADDRESS
     #[arg(long, value_name = "WHERE", default_value = "sim")]
-    on: Place,
+    pub on: Place,
+    /// Also write the results here, as JUnit XML
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "no_run"])]
+    junit: Option<PathBuf>,
     /// Each one's limit, in the console's own time, unless it sets another
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
     /// Save the screen as the reference for each screenshot that does not match
     #[arg(long)]
     bless: bool,
-    /// The share of a screenshot's pixels that may differ [default: 0 in the simulator, 1 in Flycast]
+    /// The share of a screenshot's pixels that may differ [default: 0 in the simulator, 1 elsewhere]
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     tolerance: Option<f64>,
     #[command(flatten)]
@@ -66,7 +70,7 @@ pub struct Arguments {
     #[command(flatten)]
     targets: Targets,
     #[command(flatten)]
-    cargo: CargoOptions,
+    pub cargo: CargoOptions,
 }
 
 #[derive(Args)]
@@ -96,7 +100,7 @@ pub struct BenchArguments {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mode {
+pub enum Mode {
     Test,
     Bench,
 }
@@ -201,9 +205,15 @@ impl Arguments {
         setup: &Setup,
         interrupt: &AtomicBool,
         output: &mut dyn Write,
-    ) -> Result<Vec<(Case, Verdict)>> {
+        results: &mut SuiteResults,
+    ) -> Result<()> {
+        if let Some(link) = &setup.dcload {
+            link.serve(prepared.disc.as_ref().map_or(&[], |disc| &disc.files))?;
+        }
         let make_image = |elf: &Path| {
-            let Some(disc) = &prepared.disc else { return Ok(Image::Elf(elf.into())) };
+            let Some(disc) = prepared.disc.as_ref().filter(|_| setup.dcload.is_none()) else {
+                return Ok(Image::Elf(elf.into()));
+            };
             let path = elf.with_extension("cdi");
             disc.disc(elf)?.write_cdi(&path)?;
             Ok(Image::Disc { path, symbols: Some(elf.into()) })
@@ -214,7 +224,7 @@ impl Arguments {
         let all = suite.list()?;
         let chosen = self.choose(&all, mode);
         if !self.list {
-            return Report::new(output, self.no_capture, mode == Mode::Bench).run(
+            return Report::new(output, results, self.no_capture, mode == Mode::Bench).run(
                 &suite,
                 &chosen,
                 all.len() - chosen.len(),
@@ -223,58 +233,78 @@ impl Arguments {
         for case in chosen {
             writeln!(output, "{}: {}", case.name, if case.is_benchmark { "benchmark" } else { "test" })?;
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
-    /// Gives the exit code, and the benchmarks' figures.
-    fn execute(&self, mode: Mode, output: &mut dyn Write) -> Result<(ExitCode, Vec<serde_json::Value>)> {
-        let setup = self.machine.setup(self.on)?;
+    /// An error in one program ends the run, and is among the results.
+    pub fn execute(&self, mode: Mode, output: &mut dyn Write) -> Result<Vec<SuiteResults>> {
+        let setup = self.machine.setup(&self.on)?;
+        self.junit.as_deref().map(check_writable).transpose()?;
         let suites = self.prepare(mode)?;
-        if mode == Mode::Bench && setup.platform == Platform::Flycast {
-            status::warning("Flycast models neither caches nor latency, so its cycles say little about a console");
+        if mode == Mode::Bench && matches!(setup.platform, Platform::Flycast | Platform::Lxdream) {
+            let emulator = setup.platform;
+            status::warning(&format!(
+                "{emulator} models neither caches nor latency, so its cycles say little about a console"
+            ));
         }
         let interrupt = interrupt_flag()?;
-        let mut failed = Vec::new();
-        let mut figures = Vec::new();
+        let mut all = Vec::new();
         for suite in &suites {
             if self.no_run {
                 status::progress("Executable", &format!("{} ({})", suite.label, suite.elf.display()));
                 continue;
             }
-            status::progress("Running", &format!("{} in {}", suite.label, setup.platform));
-            let results =
-                self.run_suite(suite, mode, &setup, &interrupt, output).with_context(|| suite.label.clone())?;
-            if results.iter().any(|(_, verdict)| !verdict.passed) {
-                failed.push(suite.label.as_str());
+            status::progress("Running", &format!("{} {}", suite.label, setup.whereabouts()));
+            let mut results =
+                SuiteResults { name: suite.label.clone(), target: suite.program.name.clone(), ..Default::default() };
+            let error = self.run_suite(suite, mode, &setup, &interrupt, output, &mut results).err();
+            all.push(SuiteResults { error: error.as_ref().map(|error| format!("{error:#}")), ..results });
+            if error.is_some() {
+                break;
             }
-            figures.extend(results.iter().filter(|(_, verdict)| verdict.passed).map(|(case, verdict)| {
-                json!({ "target": suite.program.name, "name": case.name, "cycles": verdict.cycles, "spread": verdict.spread })
-            }));
         }
         if suites.is_empty() {
             status::note("there is no target with tests here");
         }
-        if failed.is_empty() {
-            return Ok((ExitCode::SUCCESS, figures));
+        if let Some(path) = &self.junit {
+            dc_build::write_atomically(path, dc_run::testing::junit(&all, &self.on.to_string()).as_bytes())?;
         }
-        status::error(&format!("tests failed in {}", failed.join(", ")));
-        Ok((FAILED.into(), figures))
+        Ok(all)
     }
 }
 
+/// Also says what went wrong.
+pub fn exit_code(results: &[SuiteResults]) -> ExitCode {
+    if let Some(SuiteResults { name, error: Some(error), .. }) = results.last() {
+        status::error(&format!("{name}: {error}"));
+        return ExitCode::FAILURE;
+    }
+    let has_failed = |suite: &&SuiteResults| suite.cases.iter().any(|(_, verdict)| !verdict.passed);
+    let failed: Vec<&str> = results.iter().filter(has_failed).map(|suite| suite.name.as_str()).collect();
+    if failed.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    status::error(&format!("tests failed in {}", failed.join(", ")));
+    FAILED.into()
+}
+
 pub fn test(arguments: &Arguments) -> Result<ExitCode> {
-    Ok(arguments.execute(Mode::Test, &mut anstream::stdout())?.0)
+    Ok(exit_code(&arguments.execute(Mode::Test, &mut anstream::stdout())?))
 }
 
 pub fn bench(arguments: &BenchArguments) -> Result<ExitCode> {
     if !arguments.json {
-        return Ok(arguments.shared.execute(Mode::Bench, &mut anstream::stdout())?.0);
+        return Ok(exit_code(&arguments.shared.execute(Mode::Bench, &mut anstream::stdout())?));
     }
-    let (code, benchmarks) = arguments.shared.execute(Mode::Bench, &mut anstream::stderr())?;
-    let on = match arguments.shared.on {
-        Place::Flycast => "flycast",
-        Place::Sim => "sim",
-    };
+    let results = arguments.shared.execute(Mode::Bench, &mut anstream::stderr())?;
+    let mut benchmarks = Vec::new();
+    for suite in &results {
+        let measured = suite.cases.iter().filter(|(_, verdict)| verdict.passed && verdict.skipped.is_none());
+        benchmarks.extend(measured.map(|(case, verdict)| {
+            json!({ "target": suite.target, "name": case.name, "cycles": verdict.cycles, "spread": verdict.spread })
+        }));
+    }
+    let on = arguments.shared.on.to_string();
     writeln!(std::io::stdout(), "{:#}", json!({ "version": 1, "on": on, "benchmarks": benchmarks }))?;
-    Ok(code)
+    Ok(exit_code(&results))
 }

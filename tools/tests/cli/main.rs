@@ -2,6 +2,7 @@
 
 mod assets;
 mod build;
+mod hardware;
 mod project;
 mod run;
 mod runtime;

@@ -10,6 +10,7 @@ use dc_hal::time::{self, Duration};
 use crate::{LARGE_FILE, act};
 
 fn on_both_routes(console: Peripherals, test: fn(&Drive, CdAudio) -> Result<(), Error>) -> Result<(), Error> {
+    dc_boot::testing::require_disc();
     let drive = Drive::new(console.gdrom)?;
     test(&drive, CdAudio::new(drive.clone()))?;
     let drive = Drive::with_config(drive.free().unwrap(), Config::default().route(Route::Bios))?;

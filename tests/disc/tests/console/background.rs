@@ -31,6 +31,7 @@ fn interrupts_finish_a_read_that_is_never_polled(console: Peripherals) -> Result
 fn music_keeps_up_while_a_level_loads(console: Peripherals) -> Result<(), Error> {
     /// Of stereo ADPCM at 44.1 kHz.
     const HALF_A_SECOND: usize = 22_050;
+    dc_boot::testing::require_disc();
     let disc = FileSystem::mount(Drive::new(console.gdrom)?)?;
     let mut music = disc.open(LARGE_FILE)?;
     music.set_urgent(true);

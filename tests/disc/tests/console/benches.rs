@@ -10,6 +10,7 @@ use dc_hal::time::{self, Duration};
 use crate::LARGE_FILE;
 
 fn stream(bencher: &mut Bencher, console: Peripherals, config: Config, mut read_all: impl FnMut(&mut File)) {
+    dc_boot::testing::require_disc();
     let disc = FileSystem::mount(Drive::with_config(console.gdrom, config).unwrap()).unwrap();
     let mut file = disc.open(LARGE_FILE).unwrap();
     bencher.iter(|| {

@@ -47,6 +47,7 @@ fn a_disc_changed_between_reads_is_never_taken_for_the_old_one(console: Peripher
 #[dc_boot::test]
 fn an_empty_drive_is_an_error_until_a_disc_goes_in(console: Peripherals) -> Result<(), Error> {
     act("disc remove");
+    dc_boot::testing::require_disc();
     let drive = Drive::new(console.gdrom)?;
     assert_eq!(
         (FileSystem::mount(drive.clone()).unwrap_err().kind(), drive.status()),

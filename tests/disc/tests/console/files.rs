@@ -108,6 +108,7 @@ fn the_table_of_contents_has_both_sessions(console: Peripherals) -> Result<(), E
 
 #[dc_boot::test]
 fn the_route_is_direct_where_nothing_has_hooked_the_bios(console: Peripherals) -> Result<(), Error> {
+    dc_boot::testing::require_disc();
     let drive = Drive::new(console.gdrom)?;
     assert_eq!(drive.route(), Some(Route::Direct));
     assert!(drive.clone().free().is_err());
@@ -117,6 +118,7 @@ fn the_route_is_direct_where_nothing_has_hooked_the_bios(console: Peripherals) -
 #[dc_boot::test]
 fn a_loader_serves_the_files_with_the_drive_empty(console: Peripherals) -> Result<(), Error> {
     act("disc hook");
+    dc_boot::testing::require_disc();
     let direct = Drive::with_config(console.gdrom, Config::default().route(Route::Direct))?;
     assert_eq!(direct.toc().unwrap_err().kind(), ErrorKind::NoDisc);
     let drive = Drive::new(direct.free().unwrap())?;

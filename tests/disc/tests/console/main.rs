@@ -24,6 +24,7 @@ fn is_from_large_file(bytes: &[u8], position: usize) -> bool {
 
 /// Runs `test` directly and through the BIOS, by DMA and by PIO.
 fn on_every_route(console: Peripherals, test: impl Fn(&FileSystem) -> Result<(), Error>) -> Result<(), Error> {
+    testing::require_disc();
     let mut token = console.gdrom;
     for route in [Route::Direct, Route::Bios] {
         for config in [Config::default().route(route), Config::default().route(route).without_dma()] {

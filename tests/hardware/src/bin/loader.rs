@@ -8,7 +8,7 @@
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
 
-use dc_hal::{Peripherals, cache, performance, println, serial};
+use dc_hal::{Peripherals, cache, println, serial};
 use hardware_tests::{AFTER_RETURN, EntryState, LOADER_VBR, enter};
 
 const DCLOAD: EntryState =
@@ -24,6 +24,8 @@ extern "C" fn loader_call(number: u32, file: usize, bytes: *const u8, length: us
     let text = match number {
         // SAFETY: a write call passes a buffer.
         1 if file == 1 => unsafe { core::slice::from_raw_parts(bytes, length) },
+        // Only dcload-ip refuses this one.
+        14 => b"",
         15 => b"[exit call]",
         _ => b"[unknown call]",
     };
@@ -34,7 +36,7 @@ extern "C" fn loader_call(number: u32, file: usize, bytes: *const u8, length: us
 }
 
 #[dc_boot::entry]
-fn main(mut console: Peripherals) {
+fn main(console: Peripherals) {
     match START_NUMBER.fetch_add(1, Relaxed) {
         1 => {
             dc_hal::console::flush();
@@ -49,8 +51,6 @@ fn main(mut console: Peripherals) {
         2 => {
             let port = serial::Port::open(console.serial, serial::Config::CONSOLE);
             assert_eq!(port.err(), Some(serial::Error::OwnedByLoader));
-            let counting = console.counters.each_mut().map(|counter| counter.start(performance::Event::Cycles));
-            assert!(counting.map(|result| result == Err(performance::Unavailable::OwnedByLoader)) == [false, true]);
             println!("Hello, loader");
             dc_boot::exit(7)
         }

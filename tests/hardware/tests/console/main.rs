@@ -8,6 +8,7 @@ extern crate alloc;
 mod alarms;
 mod benches;
 mod bus;
+mod dcload;
 mod dma;
 mod interrupts;
 mod memory;

@@ -10,6 +10,7 @@ use dc_hal::{Peripherals, cache, interrupt};
 fn count(counter: &mut Counter, event: Event, work: impl FnOnce()) -> u64 {
     match counter.measure(event, work) {
         Err(Unavailable::NotEmulated) => dc_boot::testing::skip("this emulator has no performance counters"),
+        Err(Unavailable::OwnedByLoader) => dc_boot::testing::skip("dcload has this counter"),
         result => result.unwrap().1,
     }
 }

@@ -19,7 +19,10 @@ fn other_end(action: &str) {
 }
 
 fn open(console: Peripherals, config: Config) -> Port {
-    Port::open(console.serial, config).unwrap()
+    match Port::open(console.serial, config) {
+        Err(Error::OwnedByLoader) => skip("dcload has the serial port"),
+        result => result.unwrap(),
+    }
 }
 
 fn last_sent(count: usize) -> String {

@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 /// Finds the program that `variable` names or, when that is unset, the first of `names` on `PATH`.
-pub(super) fn find(variable: &str, names: &[&str]) -> Result<Option<PathBuf>> {
+pub(crate) fn find(variable: &str, names: &[&str]) -> Result<Option<PathBuf>> {
     let Some(named) = std::env::var_os(variable).filter(|named| !named.is_empty()) else {
         return Ok(names.iter().find_map(|name| which::which(name).ok()));
     };
@@ -17,10 +17,10 @@ pub(super) fn find(variable: &str, names: &[&str]) -> Result<Option<PathBuf>> {
 }
 
 /// A child that is stopped when this is dropped.
-pub(super) struct Process(pub(super) Child);
+pub(crate) struct Process(pub(crate) Child);
 
 impl Process {
-    pub(super) fn start(command: &mut Command) -> Result<Self> {
+    pub(crate) fn start(command: &mut Command) -> Result<Self> {
         #[cfg(target_os = "linux")]
         {
             use rustix::process::{Signal, set_parent_process_death_signal};
@@ -35,7 +35,7 @@ impl Process {
     }
 
     /// Whether the process ended by itself within `limit`.
-    pub(super) fn wait_for(&mut self, limit: Duration) -> bool {
+    pub(crate) fn wait_for(&mut self, limit: Duration) -> bool {
         let start = Instant::now();
         while matches!(self.0.try_wait(), Ok(None)) {
             if start.elapsed() >= limit {

@@ -22,14 +22,14 @@ pub fn find_xvfb() -> Result<PathBuf> {
     )
 }
 
-pub(super) struct Screen {
-    pub(super) display: String,
+pub(crate) struct Screen {
+    pub(crate) display: String,
     file: PathBuf,
     _server: Process,
 }
 
 impl Screen {
-    pub(super) fn start(folder: &Path) -> Result<Self> {
+    pub(crate) fn start(folder: &Path) -> Result<Self> {
         let log = folder.join("xvfb.log");
         let mut server = Process::start(
             Command::new(find_xvfb()?)

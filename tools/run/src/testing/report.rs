@@ -1,6 +1,6 @@
 //! Prints a suite's results as `cargo test` does.
 
-use super::{Case, Observer, Suite, Verdict};
+use super::{Case, Observer, Suite, SuiteResults, Verdict};
 use anyhow::Result;
 use std::io::Write;
 use std::time::Instant;
@@ -18,53 +18,56 @@ pub struct Report<'a> {
     shows_cycles: bool,
     /// Ignored cases that are still to be printed, last first.
     skipped: Vec<Case>,
-    /// How many cases began, and then could not run here.
-    given_up: usize,
-    results: Vec<(Case, Verdict)>,
+    results: &'a mut SuiteResults,
 }
 
 impl<'a> Report<'a> {
     /// With `is_live`, the tests' own text is not captured. With `shows_cycles`, benchmarks print their figures.
-    pub fn new(output: &'a mut dyn Write, is_live: bool, shows_cycles: bool) -> Self {
-        Self { output, is_live, shows_cycles, skipped: Vec::new(), given_up: 0, results: Vec::new() }
+    pub fn new(output: &'a mut dyn Write, results: &'a mut SuiteResults, is_live: bool, shows_cycles: bool) -> Self {
+        Self { output, is_live, shows_cycles, skipped: Vec::new(), results }
     }
 
-    /// Runs those of `cases` that are not ignored, and gives how each went.
-    pub fn run(mut self, suite: &Suite, cases: &[Case], filtered_out: usize) -> Result<Vec<(Case, Verdict)>> {
+    /// Runs those of `cases` that are not ignored. What had been learnt before an error is printed and kept too.
+    pub fn run(mut self, suite: &Suite, cases: &[Case], filtered_out: usize) -> Result<()> {
         let start = Instant::now();
         writeln!(self.output, "\nrunning {} test{}", cases.len(), if cases.len() == 1 { "" } else { "s" })?;
         let (skipped, chosen): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| case.ignored.is_some());
         self.skipped = skipped.iter().rev().copied().cloned().collect();
-        suite.run(&chosen, &mut self)?;
+        if let Err(error) = suite.run(&chosen, &mut self) {
+            writeln!(self.output)?;
+            self.print_failures()?;
+            return Err(error);
+        }
         self.print_skipped_before(usize::MAX)?;
+        self.print_failures()?;
 
-        let failed = self.print_failures()?;
-        let measured = self.results.iter().filter(|(_, verdict)| self.measurement(verdict).is_some()).count();
-        writeln!(
+        let [passed, failed, ignored] = self.results.counts();
+        let measured = self.results.cases.iter().filter(|(_, verdict)| self.measurement(verdict).is_some()).count();
+        Ok(writeln!(
             self.output,
-            "\ntest result: {}{PLAIN}. {} passed; {failed} failed; {} ignored; {measured} measured; \
+            "\ntest result: {}{PLAIN}. {} passed; {failed} failed; {ignored} ignored; {measured} measured; \
              {filtered_out} filtered out; finished in {:.2}s\n",
             word_for(failed == 0),
-            self.results.len() - failed - measured,
-            skipped.len() + self.given_up,
+            passed - measured,
             start.elapsed().as_secs_f64()
-        )?;
-        Ok(self.results)
+        )?)
     }
 
     fn measurement(&self, verdict: &Verdict) -> Option<u64> {
-        verdict.cycles.filter(|_| self.shows_cycles && verdict.passed)
+        verdict.cycles.filter(|_| self.shows_cycles && verdict.passed && verdict.skipped.is_none())
     }
 
     fn print_skipped_before(&mut self, index: usize) -> Result<()> {
         while let Some(case) = self.skipped.pop_if(|case| case.index < index) {
-            writeln!(self.output, "test {} ... {}", case.name, ignored(&case.ignored.unwrap_or_default()))?;
+            writeln!(self.output, "test {} ... {}", case.name, ignored(case.ignored.as_deref().unwrap_or_default()))?;
+            let verdict = Verdict { passed: true, skipped: case.ignored.clone(), ..Verdict::default() };
+            self.results.cases.push((case, verdict));
         }
         Ok(())
     }
 
-    fn print_failures(&mut self) -> Result<usize> {
-        let failures: Vec<_> = self.results.iter().filter(|(_, verdict)| !verdict.passed).collect();
+    fn print_failures(&mut self) -> Result<()> {
+        let failures: Vec<_> = self.results.cases.iter().filter(|(_, verdict)| !verdict.passed).collect();
         if !failures.is_empty() {
             writeln!(self.output, "\nfailures:\n")?;
             for (case, verdict) in &failures {
@@ -75,7 +78,7 @@ impl<'a> Report<'a> {
                 writeln!(self.output, "    {}", case.name)?;
             }
         }
-        Ok(failures.len())
+        Ok(())
     }
 }
 
@@ -96,17 +99,14 @@ impl Observer for Report<'_> {
     }
 
     fn finished(&mut self, case: &Case, verdict: Verdict) -> Result<()> {
-        if let Some(reason) = &verdict.skipped {
-            self.given_up += 1;
-            return Ok(writeln!(self.output, "{}", ignored(reason))?);
-        }
-        match self.measurement(&verdict) {
-            Some(cycles) => {
+        match (&verdict.skipped, self.measurement(&verdict)) {
+            (Some(reason), _) => writeln!(self.output, "{}", ignored(reason))?,
+            (None, Some(cycles)) => {
                 writeln!(self.output, "bench: {:>11} cycles/iter (+/- {})", grouped(cycles), grouped(verdict.spread))?;
             }
-            None => writeln!(self.output, "{}{PLAIN}", word_for(verdict.passed))?,
+            (None, None) => writeln!(self.output, "{}{PLAIN}", word_for(verdict.passed))?,
         }
-        self.results.push((case.clone(), verdict));
+        self.results.cases.push((case.clone(), verdict));
         Ok(())
     }
 }

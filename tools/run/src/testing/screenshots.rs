@@ -22,10 +22,12 @@ impl Screenshots {
     pub(super) fn check(&self, name: &str, picture: &Picture, platform: Platform) -> Result<()> {
         let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
         ensure!(is_plain && !name.is_empty(), "{name:?} cannot name a screenshot");
-        // The simulator repeats itself exactly. Flycast draws in 24 bits, with whatever OpenGL the host has.
+        // The simulator repeats itself exactly. Emulators draw with whatever OpenGL the host has, and a console dithers.
         let (suffix, step, tolerance) = match platform {
             Platform::Simulator => ("", 0, 0.0),
             Platform::Flycast => (".flycast", 24, 1.0),
+            Platform::Lxdream => (".lxdream", 24, 1.0),
+            Platform::Console => (".console", 24, 1.0),
         };
         let tolerance = self.tolerance.unwrap_or(tolerance);
         let own = self.references.join(format!("{name}{suffix}.png"));

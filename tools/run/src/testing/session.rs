@@ -2,6 +2,7 @@
 
 use super::{Case, Observer, TestOptions, Verdict};
 use crate::console::{Console, Event, FAULT, PANIC, keep};
+use crate::sent_screen::SentScreen;
 use crate::{MachineSettings, Platform};
 use anyhow::{Result, bail, ensure};
 use std::sync::atomic::Ordering;
@@ -103,6 +104,8 @@ impl<'a> Session<'a> {
         let mut limit = if has_harness { START_LIMIT } else { self.options.timeout };
         let mut frames = 0.0;
         let mut screenshot: Option<(String, u32)> = None;
+        // The frame at which the program began to send its screen. The link's slowness is not the test's.
+        let mut sending_since = None;
         let end = loop {
             match self.advance()? {
                 Event::Sent(text) => {
@@ -119,6 +122,7 @@ impl<'a> Session<'a> {
                     "act" if self.options.setup.platform == Platform::Simulator => self.can_continue = false,
                     "machine" if !self.is_special => match value.parse::<MachineSettings>() {
                         Ok(machine) => match machine.check(self.options.setup.platform) {
+                            Ok(()) if self.options.setup.platform.is_remote() => {}
                             Ok(()) => return Ok(Followed::Needs(machine)),
                             Err(lack) => break End::Skipped(lack.to_string()),
                         },
@@ -126,6 +130,8 @@ impl<'a> Session<'a> {
                     },
                     "cycles" => verdict.cycles = value.parse().ok(),
                     "spread" => verdict.spread = value.parse().unwrap_or(0),
+                    key if SentScreen::is_part(key) => frames = *sending_since.get_or_insert(frames),
+                    "screenshot" if sending_since.take().is_some() => problems.extend(self.compare(Some((value, 0)))?),
                     "screenshot" => {
                         let earlier = screenshot.replace((value, SCREENSHOT_DELAY_FRAMES));
                         problems.extend(self.compare(earlier)?);
@@ -202,7 +208,8 @@ impl<'a> Session<'a> {
 
     fn timed_out(&self, limit: Duration) -> String {
         let place = self.console.backtrace().map_or(String::new(), |trace| format!("\n{}", trace.trim_end()));
-        format!("timed out after {limit:?} of the console's time{place}")
+        let whose = if self.options.setup.platform.is_remote() { "" } else { " of the console's time" };
+        format!("timed out after {limit:?}{whose}{place}")
     }
 }
 

@@ -77,6 +77,9 @@ impl Machine {
             }
             _ => (address & PHYSICAL, true),
         };
+        if self.runs_loader(address) {
+            return Err(Fault);
+        }
         if is_ram(physical)
             && (physical % RAM_SIZE >= BIOS_SIZE || self.memory.owns_loader_ram && address != LOADER_RETURN)
         {

@@ -14,7 +14,7 @@ pub(crate) use interrupts::Request;
 use crate::cpu::Freeze;
 use crate::devices::Cable;
 use crate::word::Word;
-use crate::{Machine, Rule};
+use crate::{LoaderKind, Machine, Rule};
 
 pub(crate) const NEVER: u64 = u64::MAX;
 /// Processor cycles in one of the peripheral clock.
@@ -162,6 +162,13 @@ impl Machine {
             self.broke(Rule::Unmodelled, format_args!("{address:#010x} was accessed, where no register is modelled"));
             return None;
         };
+        match register {
+            Register::Scif(_) => self.guard_loader_hardware(LoaderKind::Serial, "the serial port", address),
+            Register::CounterControl(0) | Register::CounterHalf(0, _) => {
+                self.guard_loader_hardware(LoaderKind::Ip, "the first performance counter", address);
+            }
+            _ => {}
+        }
         if size != width {
             let detail =
                 format_args!("the {}-bit register at {address:#010x} was accessed as {} bits", 8 * width, 8 * size);

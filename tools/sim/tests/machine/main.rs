@@ -2,6 +2,7 @@
 
 mod caches;
 mod fpu;
+mod loader;
 mod loading;
 mod modules;
 mod peers;
