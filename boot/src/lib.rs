@@ -42,6 +42,13 @@ pub fn exit(code: u8) -> ! {
     platform::exit(code)
 }
 
+/// The bytes that are left on the heap, perhaps not in one piece. It visits every block, with interrupts masked.
+///
+/// The host has no such limit, and gives `usize::MAX`.
+pub fn free_heap_memory() -> usize {
+    platform::free_heap_memory()
+}
+
 /// What an [`entry`] function may return.
 pub trait Termination {
     /// Prints whatever went wrong, and gives the exit code.

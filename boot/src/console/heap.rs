@@ -15,6 +15,10 @@ pub(super) fn limit() -> usize {
     (&raw mut __heap_end).addr()
 }
 
+pub fn free_heap_memory() -> usize {
+    HEAP.free()
+}
+
 /// # Safety
 ///
 /// Call once.

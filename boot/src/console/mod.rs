@@ -12,6 +12,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 
 use dc_hal::{Peripherals, console, interrupt, print, system};
 
+pub use self::heap::free_heap_memory;
 use crate::Termination;
 
 const PANIC_EXIT_CODE: u8 = 101;
