@@ -10,7 +10,7 @@ use dc_hal::{cd_audio, g2, token};
 use crate::memory::{Block, Heap, MemoryUse};
 use crate::registers::{self, CHANNEL_COUNT};
 use crate::settings::attenuation;
-use crate::track::Track;
+use crate::track::{Source, Track};
 use crate::{Error, Settings, Sound};
 
 /// A channel's monitor is not trusted until its key has had time to act.
@@ -34,6 +34,8 @@ struct Lease {
     /// A stream keeps its channels through silence, for as long as this lives.
     keeper: Weak<()>,
     is_released: bool,
+    /// Its keys may be down with nobody left to lift them, as the chip did not answer.
+    owes_release: bool,
 }
 
 impl Lease {
@@ -46,8 +48,9 @@ impl Lease {
     }
 
     fn release(&mut self) -> Result<(), TimedOut> {
+        self.owes_release = true;
         self.track.key_off()?;
-        self.is_released = true;
+        (self.is_released, self.owes_release) = (true, false);
         self.sounds_until = self.sounds_until.min(Instant::now().ticks() + KEY_TICKS);
         Ok(())
     }
@@ -58,6 +61,7 @@ impl Lease {
 /// What is playing goes on when this is dropped.
 #[derive(Debug)]
 pub struct Aica {
+    token: token::Sound,
     heap: Heap,
     leases: Vec<Lease>,
     voices_started: u32,
@@ -68,16 +72,21 @@ pub struct Aica {
 
 impl Aica {
     /// Silences every channel, and turns the master volume up.
-    pub fn new(_token: token::Sound) -> Result<Self, Error> {
+    pub fn new(token: token::Sound) -> Result<Self, Error> {
         g2::stop_sound_dma();
         cd_audio::open_mixer()?;
         (0..CHANNEL_COUNT).try_for_each(registers::reset_channel)?;
         let (heap, leases, upload) = (Heap::new(), Vec::with_capacity(CHANNEL_COUNT.into()), Weak::new());
-        let mut aica = Self { heap, leases, voices_started: 0, master_level: 0, is_mono: false, upload };
+        let mut aica = Self { token, heap, leases, voices_started: 0, master_level: 0, is_mono: false, upload };
         aica.set_master_volume(1.0)?;
         // A key acts only on a channel that has seen its release.
         time::delay(Duration::from_millis(4));
         Ok(aica)
+    }
+
+    /// Gives the token back, or the driver while a sound, a stream, an upload or a voice still uses it.
+    pub fn free(mut self) -> Result<token::Sound, Self> {
+        if self.memory().is_ok_and(|memory| memory.used == 0) { Ok(self.token) } else { Err(self) }
     }
 
     /// Scales everything, CD audio included, by an amplitude from 0 to 1. The hardware has steps of 3 dB.
@@ -98,7 +107,7 @@ impl Aica {
         let lease = self.lease(sound.header().format, settings, &sound.block, Weak::new())?;
         if let Err(error) = lease.track.key_on(&source) {
             // The key may have got through, so the memory stays leased until the chip says otherwise.
-            lease.is_released = true;
+            lease.owes_release = true;
             return Err(error.into());
         }
         let seconds = source.frames as f32 / lease.track.speed().frames_per_second();
@@ -160,9 +169,13 @@ impl Aica {
     fn collect(&mut self) -> Result<(), Error> {
         let (now, count) = (Instant::now().ticks(), self.leases.len());
         for index in (0..count).rev() {
-            if self.leases[index].is_over(now)? {
+            let lease = &mut self.leases[index];
+            if lease.owes_release && lease.keeper.strong_count() == 0 {
+                lease.release()?;
+            }
+            if lease.is_over(now)? {
                 // A sound that ran out still has its key down.
-                self.leases[index].track.key_off()?;
+                lease.track.key_off()?;
                 self.leases.swap_remove(index);
             }
         }
@@ -187,11 +200,14 @@ impl Aica {
     pub(crate) fn lease_for_stream(
         &mut self,
         format: Format,
+        source: &Source,
         block: &Rc<Block>,
         keeper: Weak<()>,
     ) -> Result<Track, Error> {
         let lease = self.lease(format, Settings::default(), block, keeper)?;
-        lease.is_released = true;
+        lease.track.choose(source);
+        // The stream lifts its own keys when it is dropped, but cannot tell anyone if that fails.
+        (lease.is_released, lease.owes_release) = (true, true);
         Ok(lease.track)
     }
 
@@ -216,6 +232,7 @@ impl Aica {
             sounds_until: 0,
             keeper,
             is_released: false,
+            owes_release: false,
         }))
     }
 }

@@ -44,9 +44,14 @@ impl Track {
         Speed::new(self.format.rate, &self.settings)
     }
 
-    pub fn key_on(&mut self, source: &Source) -> Result<(), TimedOut> {
+    /// Notes what it plays, which every write of its keys must repeat.
+    pub fn choose(&mut self, source: &Source) {
         let looping = if source.loop_start.is_some() { registers::LOOP } else { 0 };
         self.controls = source.addresses.map(|address| looping | source.code << 7 | address >> 16);
+    }
+
+    pub fn key_on(&mut self, source: &Source) -> Result<(), TimedOut> {
+        self.choose(source);
         self.apply_settings()?;
         g2::access(|bus| {
             for side in self.sides() {

@@ -44,8 +44,9 @@ impl Aica {
         let frames = frames.next_multiple_of(RING_UNIT);
         let block = self.allocate(format.encoding.bytes(frames) * usize::from(format.channels))?;
         let keeper = Rc::new(());
-        let track = self.lease_for_stream(format, &block, Rc::downgrade(&keeper))?;
-        let player = Arc::new(Shared::new(Player::new(track, Ring::new(format, block.sides(format.channels), frames))));
+        let ring = Ring::new(format, block.sides(format.channels), frames);
+        let track = self.lease_for_stream(format, &ring.source(), &block, Rc::downgrade(&keeper))?;
+        let player = Arc::new(Shared::new(Player::new(track, ring)));
         let watched = Arc::clone(&player);
         let watch = Alarm::every(player::PERIOD, move || watched.lock(Player::watch)).expect("5 ms is a valid period");
         Ok(Stream { player, format, _watch: watch, _keeper: keeper })
@@ -130,7 +131,7 @@ impl Stream {
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        // A chip that does not answer keeps its channels and memory leased, which is all that can be done.
+        // If the chip does not answer, the driver stops the channels when it next looks for free ones.
         let _ = self.reset();
     }
 }

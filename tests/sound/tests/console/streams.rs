@@ -145,3 +145,18 @@ fn a_stalled_bus_fails_a_stream_until_it_is_reset(console: Peripherals) {
     song.feed_for(&mut stream, 2000);
     assert_eq!((stream.is_done(), stream.frames_played()), (true, FRAMES.into()));
 }
+
+#[dc_boot::test]
+fn a_stream_dropped_during_a_stall_is_stopped_afterwards(console: Peripherals) {
+    let mut aica = Aica::new(console.sound).unwrap();
+    let (mut song, mut stream) = (Song::new(Encoding::Adpcm), open(&mut aica, Encoding::Adpcm));
+    song.feed_for(&mut stream, 200);
+    if !act("+0..+2 sound stall") {
+        skip("needs the simulator");
+    }
+    drop(stream);
+    pause(50);
+    let aica = aica.free().unwrap_err();
+    pause(50);
+    assert!(aica.free().is_ok());
+}
