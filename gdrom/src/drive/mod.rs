@@ -37,9 +37,14 @@ pub struct Config {
 }
 
 impl Config {
+    /// DMA, by the route that suits how the program was loaded.
+    pub const fn new() -> Self {
+        Self { route: None, avoids_dma: false }
+    }
+
     /// Takes this route. By default it is the BIOS where a loader has hooked its calls, and direct elsewhere.
     #[must_use]
-    pub const fn route(self, route: Route) -> Self {
+    pub const fn with_route(self, route: Route) -> Self {
         Self { route: Some(route), ..self }
     }
 
@@ -62,12 +67,14 @@ pub struct Drive {
 impl Drive {
     /// Unlocks the drive, which the boot ROM locks after starting a CD. There need be no disc in it.
     pub fn new(token: token::Gdrom) -> Result<Self, Error> {
-        Self::with_config(token, Config::default())
+        Self::with_config(token, Config::new())
     }
 
     /// The same as [`new`](Self::new), with settings.
     pub fn with_config(token: token::Gdrom, config: Config) -> Result<Self, Error> {
         transport::unlock();
+        // Flash memory is out of reach during DMA, and a load leaves no gap, so the video driver could wait for seconds.
+        dc_hal::flash::settings().map_err(ErrorKind::from)?;
         shutdown::register(Device::Gdrom, transport::stop_dma);
         let route = config.route.unwrap_or_else(|| if Bios::is_hooked() { Route::Bios } else { Route::Direct });
         let shared;

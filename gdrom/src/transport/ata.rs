@@ -183,6 +183,9 @@ impl Transport for Ata {
 
     fn abort(&mut self) {
         g1::stop_dma();
+        // A drive that wakes up in a read would wait for the DMA for ever, and `status` would stay busy.
+        // SAFETY: the drive accepts a reset in any state.
+        unsafe { registers::ata().status_or_command.0.write(ATA_SOFT_RESET) };
         self.phase = Phase::Idle;
     }
 

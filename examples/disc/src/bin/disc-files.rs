@@ -16,7 +16,7 @@ fn main(console: dc_hal::Peripherals) -> Result<(), Error> {
     let drive = Drive::new(console.gdrom)?;
     show(&drive)?;
     let token = drive.free().expect("nothing else uses the drive");
-    show(&Drive::with_config(token, Config::default().route(Route::Bios))?)
+    show(&Drive::with_config(token, Config::new().with_route(Route::Bios))?)
 }
 
 fn show(drive: &Drive) -> Result<(), Error> {

@@ -13,7 +13,7 @@ fn on_both_routes(console: Peripherals, test: fn(&Drive, CdAudio) -> Result<(), 
     dc_boot::testing::require_disc();
     let drive = Drive::new(console.gdrom)?;
     test(&drive, CdAudio::new(drive.clone()))?;
-    let drive = Drive::with_config(drive.free().unwrap(), Config::default().route(Route::Bios))?;
+    let drive = Drive::with_config(drive.free().unwrap(), Config::new().with_route(Route::Bios))?;
     test(&drive, CdAudio::new(drive.clone()))
 }
 

@@ -12,7 +12,7 @@ const FRAME: Duration = Duration::from_micros(16_667);
 fn interrupts_finish_a_read_that_is_never_polled(console: Peripherals) -> Result<(), Error> {
     let mut token = console.gdrom;
     for route in [Route::Direct, Route::Bios] {
-        let drive = Drive::with_config(token, dc_gdrom::Config::default().route(route))?;
+        let drive = Drive::with_config(token, dc_gdrom::Config::new().with_route(route))?;
         let mut file = FileSystem::mount(drive.clone())?.open(LARGE_FILE)?;
         file.seek(SeekFrom::Start(77))?;
         let read = file.start_read(Buffer::new(100_000).unwrap());
@@ -84,4 +84,14 @@ fn reading_on_in_odd_pieces_never_seeks(console: Peripherals) -> Result<(), Erro
         assert_eq!(observe("disc seeks"), seeks);
         Ok(())
     })
+}
+
+/// Naming a machine boots a new one, in which nothing has read the settings yet.
+#[dc_boot::test(machine = "region=usa")]
+fn the_flash_settings_do_not_wait_for_a_load(console: Peripherals) -> Result<(), Error> {
+    let disc = FileSystem::mount(Drive::new(console.gdrom)?)?;
+    let load = disc.open(LARGE_FILE)?.start_read(Buffer::new(1 << 20).unwrap());
+    time::delay(Duration::from_millis(20));
+    assert!(dc_hal::flash::settings().is_ok() && !load.is_done());
+    Ok(())
 }

@@ -26,27 +26,27 @@ fn in_pieces_of(length: usize) -> impl FnMut(&mut File) {
 
 #[dc_boot::bench(timeout = 30)]
 fn stream_in_one_read(bencher: &mut Bencher, console: Peripherals) {
-    stream(bencher, console, Config::default(), in_pieces_of(1 << 20));
+    stream(bencher, console, Config::new(), in_pieces_of(1 << 20));
 }
 
 #[dc_boot::bench(timeout = 30)]
 fn stream_in_reads_of_10_001_bytes(bencher: &mut Bencher, console: Peripherals) {
-    stream(bencher, console, Config::default(), in_pieces_of(10_001));
+    stream(bencher, console, Config::new(), in_pieces_of(10_001));
 }
 
 #[dc_boot::bench(timeout = 30)]
 fn stream_by_pio(bencher: &mut Bencher, console: Peripherals) {
-    stream(bencher, console, Config::default().without_dma(), in_pieces_of(1 << 16));
+    stream(bencher, console, Config::new().without_dma(), in_pieces_of(1 << 16));
 }
 
 #[dc_boot::bench(timeout = 30)]
 fn stream_through_the_bios(bencher: &mut Bencher, console: Peripherals) {
-    stream(bencher, console, Config::default().route(Route::Bios), in_pieces_of(1 << 16));
+    stream(bencher, console, Config::new().with_route(Route::Bios), in_pieces_of(1 << 16));
 }
 
 #[dc_boot::bench(timeout = 30)]
 fn stream_32_kib_in_the_background_polled_each_frame(bencher: &mut Bencher, console: Peripherals) {
-    stream(bencher, console, Config::default(), |file| {
+    stream(bencher, console, Config::new(), |file| {
         while file.position() < file.len() {
             let read = file.start_read(Buffer::new(32 * 1024).unwrap());
             while !read.is_done() {

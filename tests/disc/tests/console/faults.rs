@@ -82,6 +82,8 @@ fn a_silent_drive_times_out_and_works_when_it_answers_again(console: Peripherals
         act("+10 disc silent");
         assert_eq!(loads.map(|load| load.wait().unwrap_err().kind()), [ErrorKind::DriveFault; 2]);
         act("disc answer");
+        time::delay(Duration::from_millis(100));
+        assert_eq!(disc.drive().status(), Status::Ready);
         Ok(read_on(&mut file)?)
     })
 }

@@ -79,7 +79,7 @@ fn dma_and_pio_read_the_same_sectors(console: Peripherals) -> Result<(), Error> 
     const SECTORS: usize = 40;
     let mut token = console.gdrom;
     let mut copies = Vec::new();
-    for (config, uses_dma) in [(Config::default(), true), (Config::default().without_dma(), false)] {
+    for (config, uses_dma) in [(Config::new(), true), (Config::new().without_dma(), false)] {
         let drive = Drive::with_config(token, config)?;
         let start = drive.toc()?.tracks()[2].start;
         // Dirty lines in the cache must not land on top of what DMA brings.
@@ -119,7 +119,7 @@ fn the_route_is_direct_where_nothing_has_hooked_the_bios(console: Peripherals) -
 fn a_loader_serves_the_files_with_the_drive_empty(console: Peripherals) -> Result<(), Error> {
     act("disc hook");
     dc_boot::testing::require_disc();
-    let direct = Drive::with_config(console.gdrom, Config::default().route(Route::Direct))?;
+    let direct = Drive::with_config(console.gdrom, Config::new().with_route(Route::Direct))?;
     assert_eq!(direct.toc().unwrap_err().kind(), ErrorKind::NoDisc);
     let drive = Drive::new(direct.free().unwrap())?;
     assert_eq!(drive.route(), Some(Route::Bios));

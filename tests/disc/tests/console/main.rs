@@ -27,7 +27,7 @@ fn on_every_route(console: Peripherals, test: impl Fn(&FileSystem) -> Result<(),
     testing::require_disc();
     let mut token = console.gdrom;
     for route in [Route::Direct, Route::Bios] {
-        for config in [Config::default().route(route), Config::default().route(route).without_dma()] {
+        for config in [Config::new().with_route(route), Config::new().with_route(route).without_dma()] {
             dc_hal::println!("{config:?}");
             let drive = Drive::with_config(token, config)?;
             test(&FileSystem::mount(drive.clone())?)?;
