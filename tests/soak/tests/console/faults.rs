@@ -33,7 +33,8 @@ const PORT: &[Fault] = &[
     Fault("A1 unplug after N", Some(CardGone), Some("A1 plug again")),
     Fault("A1 silent", Some(CardSilent), Some("A1 answer")),
     Fault("A1 busy", Some(CardSilent), Some("A1 answer")),
-    Fault("+0..+240 A1 worn", Some(CardFaulty), None),
+    // Only the end of a range mends a worn card.
+    Fault("A1 worn", Some(CardFaulty), Some("+0..+1 A1 worn")),
     Fault(FILL, Some(CardFull), None),
     Fault("+0..+1N A silent", None, None),
 ];
