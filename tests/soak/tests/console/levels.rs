@@ -1,5 +1,6 @@
 //! Loads one level after another in the background: a texture, an effect and a map.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -28,7 +29,7 @@ pub struct Level {
 
 enum Progress {
     Resting(u32),
-    Reading([Load; 3]),
+    Reading(Box<[Load; 3]>),
     Uploading(Texture, dc_aica::Upload),
 }
 
@@ -76,7 +77,7 @@ impl Loader {
         let (floor, hit) = match core::mem::replace(&mut self.progress, Progress::Resting(self.random.u32(30..150))) {
             Progress::Resting(_) => {
                 self.number = self.random.usize(..FLOORS.len());
-                self.progress = Progress::Reading(paths(self.number).map(|path| disc.files.start_load(&path)));
+                self.progress = Progress::Reading(paths(self.number).map(|path| disc.files.start_load(&path)).into());
                 return None;
             }
             Progress::Reading(loads) => {
