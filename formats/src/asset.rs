@@ -59,6 +59,9 @@ impl<Kind> fmt::Display for Asset<Kind> {
 /// A file that was copied as it is.
 pub enum Data {}
 
+/// Light, sky and fog.
+pub enum Environment {}
+
 /// A font.
 pub enum Font {}
 
@@ -67,6 +70,12 @@ pub enum Model {}
 
 /// A pack of other files.
 pub enum Pack {}
+
+/// Entities to put in scenes.
+pub enum Prefab {}
+
+/// What holds for a whole game.
+pub enum Project {}
 
 /// A scene.
 pub enum Scene {}

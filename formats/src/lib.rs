@@ -24,6 +24,7 @@ mod buffer;
 mod error;
 pub mod mesh;
 pub mod pack;
+pub mod scene;
 mod signature;
 pub mod sound;
 pub mod texture;

@@ -10,6 +10,10 @@ static ALL: &[&Kind] = &[
     // One to a line, in any order.
     &crate::plain::COPY,
     &crate::plain::SKIP,
+    &crate::scene::SCENE,
+    &crate::scene::PREFAB,
+    &crate::scene::ENVIRONMENT,
+    &crate::scene::PROJECT,
     &crate::archive::KIND,
     &crate::sound::KIND,
     &crate::model::KIND,

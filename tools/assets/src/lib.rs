@@ -23,6 +23,7 @@ mod archive;
 mod model;
 mod picture;
 mod plain;
+mod scene;
 mod sound;
 
 pub use archive::{Mode, PackSettings, PackSummary, pack, stage_disc, unpack};

@@ -42,12 +42,17 @@ pub fn suggest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> St
     let mut choices: Vec<&str> = choices.into_iter().collect();
     choices.sort_unstable();
     choices.dedup();
-    let word = fold(word);
-    let nearest = choices.iter().map(|choice| (edit_distance(&word, choice), choice)).min();
-    match nearest {
-        Some((distance, choice)) if distance <= choice.len().div_ceil(4) => format!("did you mean `{choice}`?"),
-        _ => format!("the choices are {}", choices.join(", ")),
+    match nearest(word, choices.iter().copied()) {
+        Some(choice) => format!("did you mean `{choice}`?"),
+        None => format!("the choices are {}", choices.join(", ")),
     }
+}
+
+/// The choice of which `word` looks like a slip, in any letter case.
+pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = fold(word);
+    let (distance, choice) = choices.into_iter().map(|choice| (edit_distance(&word, &fold(choice)), choice)).min()?;
+    (distance <= choice.len().div_ceil(4)).then_some(choice)
 }
 
 fn edit_distance(from: &str, to: &str) -> usize {

@@ -121,7 +121,7 @@ pub fn convert_folder(
             *number += 1;
             progress(Progress { name: task.source.name(), number: *number, total: stale.len() });
         }
-        let job = Job::new(&catalog, task.source, task.output_name.clone(), task.options.clone());
+        let job = Job::new(&catalog, task.source, task.output_name.clone(), task.options.clone()).in_build();
         kind::run(Kind::of(task.source.class()).convert, &job)?;
         output.store(task, job.finish())
     })

@@ -20,6 +20,7 @@ pub struct Job<'a> {
     source: &'a Source,
     output_name: String,
     options: Options,
+    is_build: bool,
     outcome: RefCell<Outcome>,
 }
 
@@ -56,7 +57,16 @@ impl Contents {
 
 impl<'a> Job<'a> {
     pub(crate) fn new(catalog: &'a Catalog, source: &'a Source, output_name: String, options: Options) -> Self {
-        Self { catalog, source, output_name, options, outcome: RefCell::default() }
+        Self { catalog, source, output_name, options, is_build: false, outcome: RefCell::default() }
+    }
+
+    pub(crate) fn in_build(self) -> Self {
+        Self { is_build: true, ..self }
+    }
+
+    /// Whether a game's whole assets folder is being converted, and not files that were named by hand.
+    pub fn is_build(&self) -> bool {
+        self.is_build
     }
 
     pub(crate) fn finish(self) -> Outcome {

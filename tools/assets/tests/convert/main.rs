@@ -6,6 +6,7 @@ mod corpus;
 mod folder;
 mod models;
 mod pictures;
+mod scenes;
 mod settings;
 mod sounds;
 pub mod support;

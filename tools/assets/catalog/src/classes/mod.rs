@@ -4,6 +4,7 @@ pub mod archive;
 pub mod model;
 pub mod picture;
 pub mod plain;
+pub mod scene;
 pub mod sound;
 
 use std::fs::File;
@@ -17,6 +18,10 @@ pub static ALL: &[&Class] = &[
     // One to a line, in any order.
     &plain::COPY,
     &plain::SKIP,
+    &scene::SCENE,
+    &scene::PREFAB,
+    &scene::ENVIRONMENT,
+    &scene::PROJECT,
     &archive::ARCHIVE,
     &sound::SOUND,
     &model::MODEL,

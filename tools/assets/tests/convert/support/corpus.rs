@@ -26,7 +26,8 @@ pub struct Row {
     pub name: String,
     /// Where it is.
     pub path: PathBuf,
-    facts: String,
+    /// All that it says, with `; ` between facts.
+    pub facts: String,
 }
 
 /// The rows for files with these lower-case extensions: none without the corpus, and else at least one for each.
