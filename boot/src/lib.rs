@@ -71,7 +71,7 @@ impl<T: Termination, E: Debug> Termination for Result<T, E> {
     fn report(self) -> u8 {
         self.map_or_else(
             |error| {
-                dc_hal::println!("Error: {error:?}");
+                dc_hal::crash::write_fmt(format_args!("Error: {error:?}\n"));
                 1
             },
             T::report,

@@ -69,17 +69,21 @@ pub fn write(bytes: &[u8]) {
 
 /// Sends formatted text.
 pub fn write_fmt(text: fmt::Arguments<'_>) {
-    struct Text;
+    format(write, text);
+}
+
+pub(crate) fn format(write: fn(&[u8]), text: fmt::Arguments<'_>) {
+    struct Text(fn(&[u8]));
 
     impl fmt::Write for Text {
         fn write_str(&mut self, text: &str) -> fmt::Result {
-            write(text.as_bytes());
+            self.0(text.as_bytes());
             Ok(())
         }
     }
 
     // Only a value's own formatting can fail, and there is nowhere else to say so.
-    let _ = fmt::write(&mut Text, text);
+    let _ = fmt::write(&mut Text(write), text);
 }
 
 /// Waits until all that was written has left the console.

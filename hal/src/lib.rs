@@ -18,10 +18,13 @@ pub mod bus;
 pub mod cache;
 pub mod cd_audio;
 pub mod console;
+pub mod crash;
 pub mod dcload;
 pub mod dma;
 pub mod flash;
 pub mod g2;
+#[doc(hidden)]
+pub mod gdb_link;
 pub mod interrupt;
 pub mod logger;
 pub mod math;

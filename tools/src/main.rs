@@ -8,7 +8,9 @@ mod status;
 mod workspace;
 
 use clap::{Parser, Subcommand};
-use commands::{build, burn, check, convert, disc, doctor, licence, new, pack, rules, run, selftest, test};
+use commands::{
+    build, burn, check, convert, debug, disc, doctor, licence, new, pack, rules, run, selftest, symbolize, test,
+};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
@@ -33,6 +35,10 @@ enum Command {
     Build(build::Arguments),
     /// Build and run a package, or run an ELF or CDI file
     Run(run::Arguments),
+    /// Build a package for debugging, run it, and start GDB on it
+    Debug(debug::Arguments),
+    /// Turn the addresses of a crash report into functions, files and lines
+    Symbolize(symbolize::Arguments),
     /// Run a package's tests on the console
     Test(test::Arguments),
     /// Run a package's benchmarks on the console, and report their cycles
@@ -86,7 +92,9 @@ fn main() -> ExitCode {
     let result = match Arguments::parse_from(words()).command {
         Command::New(arguments) => new::execute(&arguments).map(success),
         Command::Build(arguments) => build::execute(&arguments).map(success),
-        Command::Run(arguments) => run::execute(&arguments),
+        Command::Run(arguments) => run::execute(arguments),
+        Command::Debug(arguments) => debug::execute(arguments),
+        Command::Symbolize(arguments) => symbolize::execute(&arguments).map(success),
         Command::Check(_) => check::execute("check"),
         Command::Clippy(_) => check::execute("clippy"),
         Command::Rules => rules::execute().map(success),

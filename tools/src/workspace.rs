@@ -180,6 +180,18 @@ impl CargoOptions {
         }
     }
 
+    /// Chooses a profile, unless the user has.
+    pub fn prefer_profile(&mut self, name: &str) {
+        if !self.release {
+            self.profile.get_or_insert(name.into());
+        }
+    }
+
+    /// Switches on one more feature.
+    pub fn add_feature(&mut self, name: &str) {
+        self.features.push(name.into());
+    }
+
     /// The command for `cargo SUBCOMMAND` on `packages`.
     pub fn command(&self, sysroot: &Sysroot, subcommand: &str, packages: &[&Package]) -> Result<Command> {
         let mut cargo = sysroot.cargo(subcommand)?;

@@ -1,44 +1,68 @@
-//! Where the vectors lead: interrupts go to their handlers, and anything else is reported as a fault.
-//!
-//! The report avoids `core::fmt`, so that it needs little stack and trusts little of a program that has gone wrong.
+//! Where the vectors lead: interrupts go to their handlers, and anything else is reported as a crash.
 
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use dc_hal::console::write;
+use dc_hal::crash::write;
 use dc_hal::system;
 
+use super::report::{write_state, write_word};
 use super::stack::{self, Break, Stack};
-use super::{FAULT_EXIT_CODE, exit};
+use super::{FAULT_EXIT_CODE, PANIC_EXIT_CODE, exit};
 
 const TEA: usize = 0xFF00_000C;
-const EXPEVT: usize = 0xFF00_0024;
-const USER_BREAK: u32 = 0x1E0;
+pub(super) const TRA: usize = 0xFF00_0020;
+pub(super) const EXPEVT: usize = 0xFF00_0024;
+pub(super) const TRAP: u32 = 0x160;
+pub(super) const ILLEGAL: u32 = 0x180;
+pub(super) const SLOT_ILLEGAL: u32 = 0x1A0;
+pub(super) const USER_BREAK: u32 = 0x1E0;
 
-pub(super) const FAULT_STACK_SIZE: usize = 4 * 1024;
+/// A panic ends in this `trapa`, which saves its registers and leaves its stack alone.
+pub(super) const PANIC_TRAP: u32 = 0xDC;
+
+pub(super) const FAULT_STACK_SIZE: usize = if cfg!(feature = "gdb") { 32 * 1024 } else { 8 * 1024 };
+
+/// A watchpoint may cover a whole page, which must not be one that the vectors write to.
+#[cfg_attr(feature = "gdb", repr(align(4096)))]
+pub(super) struct FaultStack {
+    _room: MaybeUninit<[u64; FAULT_STACK_SIZE / 8]>,
+}
 
 // The vectors never use the program's stack pointer. If that were what had gone wrong, a second fault before SR.BL is
 // cleared would reset the console.
-pub(super) static mut FAULT_STACK: MaybeUninit<[u64; FAULT_STACK_SIZE / 8]> = MaybeUninit::uninit();
+pub(super) static mut FAULT_STACK: FaultStack = FaultStack { _room: MaybeUninit::uninit() };
 
 /// The interrupted code's registers, as `vectors.s` pushes them.
 #[repr(C, align(8))]
 pub(super) struct Context {
-    float_banks: [[u32; 16]; 2],
-    fpscr: u32,
-    fpul: u32,
-    macl: u32,
-    mach: u32,
-    gbr: u32,
-    pr: u32,
-    sr: u32,
-    pc: u32,
-    general: [u32; 16],
+    pub float_banks: [[u32; 16]; 2],
+    pub fpscr: u32,
+    pub fpul: u32,
+    pub macl: u32,
+    pub mach: u32,
+    pub gbr: u32,
+    pub pr: u32,
+    pub sr: u32,
+    pub pc: u32,
+    pub general: [u32; 16],
+}
+
+/// Reads one of the registers above, which describe the exception. TEA means something only after an address error.
+#[inline(always)]
+pub(super) fn read(register: usize) -> u32 {
+    // SAFETY: they have 32 bits, and reading them changes nothing.
+    unsafe { (register as *const u32).read_volatile() }
 }
 
 pub(super) extern "C" fn on_interrupt(context: &mut Context) {
     if let Some(stack) = stack::patrol(context.general[15]) {
         report_overflow(stack, context);
+    }
+    #[cfg(feature = "gdb")]
+    if super::gdb::attend(context) {
+        // The interrupt is still pending, and comes again.
+        return;
     }
     Stack::Interrupt.watch();
     // SAFETY: this is the interrupt vector.
@@ -49,14 +73,18 @@ pub(super) extern "C" fn on_interrupt(context: &mut Context) {
 }
 
 pub(super) extern "C" fn on_fault(context: &mut Context) {
-    // SAFETY: these are 32-bit registers that describe the exception. TEA means something only after an address error.
-    let read = |register: usize| unsafe { (register as *const u32).read_volatile() };
     let (cause, detail) = match read(EXPEVT) {
         0x0E0 => ("misaligned read at", read(TEA)),
         0x100 => ("misaligned write at", read(TEA)),
         0x120 => ("floating-point exception at", context.pc),
-        0x160 => ("trapa at", context.pc.wrapping_sub(2)),
-        0x180 | 0x1A0 => ("illegal instruction at", context.pc),
+        TRAP => {
+            context.pc = context.pc.wrapping_sub(2);
+            if read(TRA) == 4 * PANIC_TRAP {
+                crash(None, context);
+            }
+            ("trapa at", context.pc)
+        }
+        ILLEGAL | SLOT_ILLEGAL => ("illegal instruction at", context.pc),
         USER_BREAK => match stack::explain_break() {
             Break::Trial => return,
             Break::Overflow(stack) => report_overflow(stack, context),
@@ -68,7 +96,7 @@ pub(super) extern "C" fn on_fault(context: &mut Context) {
 }
 
 #[inline(never)]
-fn report_overflow(stack: Stack, context: &Context) -> ! {
+fn report_overflow(stack: Stack, context: &mut Context) -> ! {
     stack::stop();
     stack::end_patrols();
     explain_overflow(stack);
@@ -84,37 +112,25 @@ pub(super) fn explain_overflow(stack: Stack) {
     write(b" look for large locals and endless recursion\n");
 }
 
+fn report(cause: &str, detail: u32, context: &mut Context) -> ! {
+    crash(Some((cause, detail)), context)
+}
+
+/// Without a fault this is a panic, which has given its cause already.
 #[inline(never)]
-fn report(cause: &str, detail: u32, context: &Context) -> ! {
+fn crash(fault: Option<(&str, u32)>, context: &mut Context) -> ! {
     static IS_REPORTING: AtomicBool = AtomicBool::new(false);
 
     if !IS_REPORTING.load(Ordering::Relaxed) {
         IS_REPORTING.store(true, Ordering::Relaxed);
-        write(b"CPU fault: ");
-        write_word(cause.as_bytes(), detail, b'\n');
-        write_registers(b"pc pr sr fps", &[context.pc, context.pr, context.sr, context.fpscr]);
-        write_registers(b"r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10r11r12r13r14r15", &context.general);
+        if let Some((cause, detail)) = fault {
+            write(b"CPU fault: ");
+            write(cause.as_bytes());
+            write_word(b" 0x", detail, b'\n');
+        }
+        write_state(context);
+        #[cfg(feature = "gdb")]
+        super::gdb::show_crash(context, fault.is_none());
     }
-    exit(FAULT_EXIT_CODE)
-}
-
-/// Four to a line. Each name takes three characters.
-#[inline(never)]
-fn write_registers(names: &[u8], values: &[u32]) {
-    for (index, (name, &value)) in names.as_chunks::<3>().0.iter().zip(values).enumerate() {
-        write_word(name, value, if index % 4 == 3 { b'\n' } else { b' ' });
-    }
-}
-
-#[inline(never)]
-fn write_word(label: &[u8], mut value: u32, separator: u8) {
-    write(label);
-    write(b" 0x");
-    // A slice stops the loop from being unrolled.
-    let mut text = [separator; 9];
-    for digit in core::hint::black_box(&mut text[..8]) {
-        value = value.rotate_left(4);
-        *digit = b"0123456789abcdef"[value as usize & 15];
-    }
-    write(&text);
+    exit(if fault.is_some() { FAULT_EXIT_CODE } else { PANIC_EXIT_CODE })
 }

@@ -1,19 +1,27 @@
 //! The program's life on the console, from the first line of Rust to the return to the loader.
 
+mod backtrace;
 mod exception;
+#[cfg(feature = "gdb")]
+mod gdb;
 mod heap;
 #[cfg(feature = "remote")]
 mod remote;
+mod report;
 mod stack;
 
 use core::arch::global_asm;
 use core::panic::PanicInfo;
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use dc_hal::{Peripherals, console, interrupt, print, system};
+use dc_hal::{Peripherals, console, crash, interrupt, system};
 
 pub use self::heap::free_heap_memory;
 use crate::Termination;
+#[cfg(not(feature = "gdb"))]
+use exception::on_fault as on_exception;
+#[cfg(feature = "gdb")]
+use gdb::on_exception;
 
 const PANIC_EXIT_CODE: u8 = 101;
 const FAULT_EXIT_CODE: u8 = 102;
@@ -24,7 +32,7 @@ global_asm!(
     include_str!("vectors.s"),
     ".endif",
     start = sym start,
-    on_fault = sym exception::on_fault,
+    on_fault = sym on_exception,
     on_interrupt = sym exception::on_interrupt,
     fault_stack = sym exception::FAULT_STACK,
     fault_stack_size = const exception::FAULT_STACK_SIZE,
@@ -54,6 +62,8 @@ unsafe extern "C" fn start() -> ! {
     }
     #[cfg(feature = "remote")]
     remote::start();
+    #[cfg(feature = "gdb")]
+    gdb::start();
     __dc_main();
     exit(0)
 }
@@ -77,10 +87,13 @@ pub fn exit(mut code: u8) -> ! {
         exception::explain_overflow(stack);
         code = FAULT_EXIT_CODE;
     }
+    system::stop_devices();
+    crash::show();
     #[cfg(feature = "remote")]
     remote::finish();
-    system::stop_devices();
     system::stop_interrupts();
+    #[cfg(feature = "gdb")]
+    gdb::exit(code);
     crate::send_control("exit", u32::from(code));
     console::flush();
     stack::stop();
@@ -103,13 +116,15 @@ fn on_panic(info: &PanicInfo<'_>) -> ! {
     let is_nested = IS_PANICKING.load(Ordering::Relaxed);
     IS_PANICKING.store(true, Ordering::Relaxed);
     if let Some(place) = info.location() {
-        console::write(b"panicked at ");
-        console::write(place.file().as_bytes());
-        print!(":{}:{}:\n", place.line(), place.column());
+        crash::write(b"panicked at ");
+        crash::write(place.file().as_bytes());
+        crash::write_fmt(format_args!(":{}:{}:\n", place.line(), place.column()));
     }
     if !is_nested {
-        print!("{}\n", info.message());
+        crash::write_fmt(format_args!("{}\n", info.message()));
     }
+    // SAFETY: the vector reports the rest, and ends the program. Only an emulator's debugger comes back.
+    unsafe { core::arch::asm!("trapa #{}", const exception::PANIC_TRAP, options(nostack)) };
     exit(PANIC_EXIT_CODE)
 }
 

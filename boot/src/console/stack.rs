@@ -59,6 +59,16 @@ impl Stack {
     }
 }
 
+pub(super) fn interrupt_top() -> usize {
+    Stack::Program.guard().addr()
+}
+
+/// Whether start-up found a user break controller that works.
+#[cfg(feature = "gdb")]
+pub(super) fn has_controller() -> bool {
+    IS_WATCHED.load(Relaxed)
+}
+
 /// The lowest address of the stacks and their guards.
 pub(super) fn floor() -> usize {
     Stack::Interrupt.guard().addr()

@@ -15,6 +15,7 @@
 //! ```
 
 mod config;
+pub(crate) mod polled;
 mod port;
 mod queues;
 mod registers;
@@ -34,6 +35,8 @@ pub const BUFFER_SIZE: usize = 4096;
 pub enum Error {
     /// dcload-serial loaded the program, and is using the port.
     OwnedByLoader,
+    /// The program has the GDB stub, which is using the port.
+    OwnedByDebugger,
     /// No divider comes within 4% of the rate.
     UnreachableBaudRate,
     /// Nothing arrived within the limit of a read.
@@ -54,6 +57,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::OwnedByLoader => "the serial port belongs to dcload; use print! to reach the host",
+            Self::OwnedByDebugger => {
+                "the serial port belongs to the GDB stub; debug in the simulator, which needs none"
+            }
             Self::UnreachableBaudRate => "the serial port cannot come within 4% of that baud rate; try 57600",
             Self::TimedOut => "nothing arrived at the serial port in time",
             Self::Stalled => "the serial port cannot send, because the other end holds CTS; is it connected?",

@@ -31,7 +31,7 @@ pub struct Port {
 }
 
 impl Port {
-    /// Sends what was printed before, and changes to `config`. This fails only under dcload-serial.
+    /// Sends what was printed before, and changes to `config`. This fails only under dcload-serial or the GDB stub.
     pub fn open(_serial: Serial, config: Config) -> Result<Self, Error> {
         if dcload::may_be(dcload::Link::Serial) {
             return Err(Error::OwnedByLoader);
@@ -39,6 +39,8 @@ impl Port {
         if dcload::is_resident() {
             // Start-up left the port alone.
             unbuffered::start();
+        } else if crate::gdb_link::has_serial_port() {
+            return Err(Error::OwnedByDebugger);
         }
         unbuffered::flush();
         interrupt::free(|_| {
@@ -178,7 +180,7 @@ fn print(mut bytes: &[u8]) {
 impl embedded_io::Error for Error {
     fn kind(&self) -> ErrorKind {
         match self {
-            Self::OwnedByLoader => ErrorKind::PermissionDenied,
+            Self::OwnedByLoader | Self::OwnedByDebugger => ErrorKind::PermissionDenied,
             Self::UnreachableBaudRate => ErrorKind::InvalidInput,
             Self::TimedOut | Self::Stalled => ErrorKind::TimedOut,
             Self::Overrun | Self::Framing | Self::Parity | Self::Break => ErrorKind::InvalidData,

@@ -22,6 +22,7 @@ static VBLANKS: AtomicU32 = AtomicU32::new(0);
 
 /// Sets the mode, with `framebuffer` selected but not shown. The screen is black until one is queued.
 pub(crate) fn start(mode: Mode, framebuffer: u32) -> Result<(), Error> {
+    crate::enable_crash_screen();
     QUEUED.store(NONE, Relaxed);
     SHOWN.store(NONE, Relaxed);
     LINE_BYTES.store(mode.line_bytes(), Relaxed);

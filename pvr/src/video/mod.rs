@@ -2,6 +2,6 @@
 
 pub(crate) mod display;
 mod mode;
-mod signal;
+pub(crate) mod signal;
 
 pub use mode::{ColorDepth, Mode, Resolution, Television};

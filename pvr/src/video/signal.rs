@@ -102,7 +102,7 @@ fn read_size(mode: Mode) -> u32 {
 }
 
 /// Changes the signal, and makes the screen black until the next [`show`].
-pub(super) fn set_mode(mode: Mode) {
+pub(crate) fn set_mode(mode: Mode) {
     let (r, timing, is_low) = (registers(), timing(mode), mode.resolution() == Resolution::Low);
     let format = if mode.color_depth() == ColorDepth::Rgb565 { FB_RGB565 } else { FB_RGB0888 };
     let scan = match mode.television() {
@@ -130,7 +130,7 @@ pub(super) fn set_mode(mode: Mode) {
 }
 
 /// Picks the framebuffer at this offset in the 32-bit view. Call it while the screen is blank, or in the vertical blank.
-pub(super) fn select(framebuffer: u32, line_bytes: u32) {
+pub(crate) fn select(framebuffer: u32, line_bytes: u32) {
     let r = registers();
     // SAFETY: video output only reads memory.
     unsafe {
@@ -140,7 +140,7 @@ pub(super) fn select(framebuffer: u32, line_bytes: u32) {
 }
 
 /// Ends the blanking that [`set_mode`] began.
-pub(super) fn show() {
+pub(crate) fn show() {
     let r = registers();
     // SAFETY: video output only reads memory.
     unsafe {

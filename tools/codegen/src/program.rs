@@ -25,6 +25,11 @@ pub struct Part {
 }
 
 impl Part {
+    /// Our own routines keep no frame. What a program's assembly does is unknown.
+    pub fn has_known_frames(&self) -> bool {
+        self.code.is_some() || self.id.unit() == crate::inputs::RUNTIME_UNIT
+    }
+
     pub fn emit(&mut self, near_calls: &[bool]) {
         if let Some(code) = &self.code {
             let atom = emit::run(code, near_calls);

@@ -6,7 +6,7 @@ use crate::link::{Decoder, Item};
 use crate::lxdream::Lxdream;
 use crate::sent_screen::SentScreen;
 use crate::simulator::{Simulator, window::Window};
-use crate::{Image, Picture, Platform, Setup};
+use crate::{CrashTrace, Image, Picture, Platform, Setup};
 use anyhow::Result;
 use dc_sim::Symbols;
 use std::collections::VecDeque;
@@ -115,13 +115,14 @@ impl Console {
         self.machine.backtrace()
     }
 
-    /// The source line of the fault whose report ends `output`.
+    /// The functions and lines of the crash whose report ends `output`.
     pub(crate) fn locate_fault(&self, output: &str) -> Option<String> {
-        let (_, report) = output.rsplit_once("CPU fault")?;
-        let address = report.split_whitespace().skip_while(|word| *word != "pc").nth(1)?.trim_start_matches("0x");
-        let places = Symbols::load(self.elf.as_ref()?).ok()?.locate(u32::from_str_radix(address, 16).ok()?);
-        let places: Vec<String> = places.iter().map(ToString::to_string).collect();
-        (!places.is_empty()).then(|| format!("the fault is in {}", places.join("\n  inlined into ")))
+        let trace = CrashTrace::find_all(output).pop()?;
+        let Some(elf) = &self.elf else {
+            return Some("the disc has no ELF beside it; `cargo dc symbolize --elf FILE` reads the backtrace".into());
+        };
+        let described = Symbols::load(elf).map_err(Into::into).and_then(|symbols| trace.describe(&symbols));
+        Some(described.unwrap_or_else(|error| format!("no backtrace from {}: {error}", elf.display())))
     }
 
     pub(crate) fn finish(self) -> Result<Option<String>> {

@@ -1,5 +1,6 @@
 //! Runs the user's Flycast with a configuration of our own, a frame at a time.
 
+mod debugging;
 mod input;
 pub(crate) mod process;
 mod screen;
@@ -8,6 +9,7 @@ mod settings;
 use crate::console::{Event, Machine};
 use crate::{Image, Picture, Setup};
 use anyhow::{Context, Result, bail, ensure};
+use debugging::Debugging;
 use process::Process;
 pub(crate) use screen::Screen;
 pub use screen::find_xvfb;
@@ -74,6 +76,7 @@ pub(crate) struct Flycast {
     frames: u64,
     is_held: bool,
     released_at: Instant,
+    debugging: Option<Debugging>,
 }
 
 impl Flycast {
@@ -94,6 +97,8 @@ impl Flycast {
 
         let mut chosen = vec![settings::option("cable", &setup.cable.to_string())?];
         chosen.extend(configuration(&setup.settings)?);
+        let (sender, events) = mpsc::channel();
+        let debugging = setup.gdb.as_ref().map(|gdb| Debugging::prepare(gdb, sender.clone())).transpose()?;
         let mut command = Command::new(program);
         command.args(["-config", &SETTINGS.join(","), "-config", &chosen.join(",")]);
         let screen = setup.headless.then(|| Screen::start(home)).transpose()?;
@@ -104,6 +109,7 @@ impl Flycast {
                 .env("SDL_VIDEODRIVER", "x11")
                 .env_remove("WAYLAND_DISPLAY");
         }
+        command.args(debugging.iter().flat_map(|debugging| ["-config".into(), debugging.settings()]));
         let mut process = Process::start(
             command
                 .arg(named_for_flycast(image, home)?)
@@ -115,7 +121,6 @@ impl Flycast {
                 .stderr(File::create(home.join("flycast.log"))?),
         )?;
         let output = process.0.stdout.take().context("Flycast has no output")?;
-        let (sender, events) = mpsc::channel();
         std::thread::spawn(move || forward(output, &sender));
         Ok(Self {
             process,
@@ -128,6 +133,7 @@ impl Flycast {
             frames: 0,
             is_held: false,
             released_at: Instant::now(),
+            debugging,
         })
     }
 
@@ -140,14 +146,23 @@ impl Flycast {
             let _ = script.write_all(format!("{calls}\n").as_bytes());
             self.released_at = Instant::now();
         }
+        let log = self.log();
+        if self.debugging.is_some() && self.process.0.try_wait()?.is_some() {
+            return self.explain_end();
+        }
+        self.debugging.iter_mut().try_for_each(|debugging| debugging.serve(&log))?;
         match self.events.recv_timeout(Duration::from_millis(50)) {
             Ok(Event::Frame) => {
                 self.frames += 1;
                 self.is_held = true;
                 Ok(Event::Frame)
             }
+            Ok(Event::Sent(bytes)) if let Some(debugging) = &mut self.debugging => {
+                Ok(Event::Sent(debugging.filter(bytes)))
+            }
             Ok(event) => Ok(event),
             Err(RecvTimeoutError::Disconnected) => self.explain_end(),
+            Err(RecvTimeoutError::Timeout) if self.debugging.is_some() => Ok(Event::Waiting),
             // With a window, the user may have paused it.
             Err(RecvTimeoutError::Timeout) if self.screen.is_none() || self.released_at.elapsed() < START_LIMIT => {
                 Ok(Event::Waiting)
@@ -189,8 +204,11 @@ impl Machine for Flycast {
     }
 
     fn picture(&mut self) -> Result<Picture> {
+        let asked = Instant::now();
         while !self.is_held {
             match self.receive()? {
+                // GDB may have stopped the emulator, whose last picture is then on the screen.
+                Event::Waiting if self.debugging.is_some() && asked.elapsed().as_secs() >= 2 => break,
                 Event::Waiting => {}
                 Event::Closed | Event::Stopped(_) => bail!("Flycast ended before the screenshot was taken"),
                 event => self.overtaken.push_back(event),

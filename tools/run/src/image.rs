@@ -26,6 +26,14 @@ impl Image {
         path
     }
 
+    /// The file that has its symbols, if there is one.
+    pub fn elf(&self) -> Option<&Path> {
+        match self {
+            Self::Elf(path) => Some(path),
+            Self::Disc { symbols, .. } => symbols.as_deref(),
+        }
+    }
+
     /// Tells an ELF from a disc image by its contents, and checks that it can boot.
     pub fn open(path: &Path) -> Result<Self> {
         let mut magic = Vec::new();

@@ -4,8 +4,10 @@
 //! framed as `ESC _ dc:KEY=VALUE ESC \`. [`run`] passes on the text and acts on the messages.
 
 mod console;
+mod crash;
 mod dcload;
 mod flycast;
+mod gdb;
 mod image;
 mod link;
 mod lxdream;
@@ -18,9 +20,11 @@ mod simulator;
 mod stream;
 pub mod testing;
 
-pub use dc_sim::{Cable, InputScript, Rule};
+pub use crash::CrashTrace;
+pub use dc_sim::{Cable, InputScript, Rule, Symbols};
 pub use dcload::{Address, Dcload, FolderState, find_dc_tool};
 pub use flycast::{find_flycast, find_xvfb};
+pub use gdb::{Gdb, GdbServer, find_gdb};
 pub use image::Image;
 pub use lxdream::find_lxdream;
 pub use orders::Orders;
@@ -84,6 +88,8 @@ pub struct Setup {
     pub seed: Option<u32>,
     /// Further settings, which overrule those above.
     pub settings: MachineSettings,
+    /// Has the program wait for GDB.
+    pub gdb: Option<Gdb>,
     /// Where the simulator writes a profile: see [`profile_files`].
     pub profile: Option<PathBuf>,
     /// The WAV file that the simulator writes its sound to.
@@ -111,6 +117,7 @@ impl Setup {
             allowed: Vec::new(),
             seed: None,
             settings: MachineSettings::default(),
+            gdb: None,
             profile: None,
             wav: None,
             dcload: None,

@@ -1,6 +1,6 @@
 //! Runs a program to its end.
 
-use crate::console::{Console, Event, FAULT, keep};
+use crate::console::{Console, Event, FAULT, PANIC, keep};
 use crate::simulator::window::Window;
 use crate::{Image, Platform, Setup};
 use anyhow::{Context, Result};
@@ -26,7 +26,9 @@ pub struct RunOptions {
 pub enum Outcome {
     /// The program ended with this code.
     Exited(i32),
-    /// The program reported a CPU fault and ended. This says where in the source, if that is known.
+    /// The program panicked. This is the backtrace, if it reported one.
+    Panicked(Option<String>),
+    /// The program reported a CPU fault and ended. This is the backtrace, if it reported one.
     Faulted(Option<String>),
     /// [`RunOptions::frames`] was reached, or the user closed the window.
     Finished,
@@ -75,6 +77,9 @@ fn follow(
             }
             Event::Message { key, value } if key == "exit" && value == FAULT => {
                 break Outcome::Faulted(console.locate_fault(&String::from_utf8_lossy(&printed)));
+            }
+            Event::Message { key, value } if key == "exit" && value == PANIC => {
+                break Outcome::Panicked(console.locate_fault(&String::from_utf8_lossy(&printed)));
             }
             Event::Message { key, value } if key == "exit" => break Outcome::Exited(value.parse().unwrap_or(1)),
             Event::Message { .. } | Event::Waiting => {}

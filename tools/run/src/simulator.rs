@@ -7,10 +7,11 @@ mod sound;
 pub(crate) mod window;
 
 use crate::console::{Event, Machine};
-use crate::{Image, Picture, Setup};
+use crate::gdb::{Bridge, Server};
+use crate::{GdbServer, Image, Picture, Setup};
 use anyhow::Result;
 use dc_build::write_atomically;
-use dc_sim::{CLOCK_HZ, Pad, Stop};
+use dc_sim::{CLOCK_HZ, Pad, Rule, Stop};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +29,10 @@ pub(crate) struct Simulator {
     profile: Option<PathBuf>,
     player: Option<Player>,
     sound: sound::Outputs,
+    server: Option<Server>,
+    bridge: Option<Bridge>,
+    /// The last byte of a crashed program's exit message, which would end the run while GDB looks at it.
+    withheld: Option<u8>,
 }
 
 /// Someone at a window, for whom the simulator keeps to the console's own speed.
@@ -53,17 +58,50 @@ impl Simulator {
         if let Image::Disc { symbols, .. } = image {
             options.symbols = symbols.clone();
         }
+        let gdb = |server| setup.gdb.as_ref().filter(|gdb| gdb.server == server);
+        // GDB asks the stub for memory that was never written.
+        options.allowed.extend(gdb(GdbServer::Stub).map(|_| Rule::Uninitialised));
         let mut machine = dc_sim::Machine::boot(image.path(), options)?;
+        let server = gdb(GdbServer::Own).map(Server::open).transpose()?;
+        let bridge = gdb(GdbServer::Stub).map(Bridge::open).transpose()?;
         let mut sound = sound::Outputs::open(setup.wav.as_deref(), window.is_some())?;
         sound.listen(&mut machine)?;
         let now = Instant::now();
         let player = window.map(|window| Player { window, pad: Pad::default(), due: now, cycles: 0, drawn: now });
-        Ok(Self { machine, events: VecDeque::new(), profile: setup.profile.clone(), player, sound })
+        Ok(Self {
+            machine,
+            events: VecDeque::new(),
+            profile: setup.profile.clone(),
+            player,
+            sound,
+            server,
+            bridge,
+            withheld: None,
+        })
+    }
+
+    fn take_sent(&mut self) -> Vec<u8> {
+        let mut sent: Vec<u8> = self.withheld.take().into_iter().chain(self.machine.take_console()).collect();
+        if self.server.as_ref().is_some_and(Server::is_holding_crash) {
+            self.withheld = sent.pop_if(|byte| *byte == b'\\');
+        }
+        match &mut self.bridge {
+            Some(bridge) => bridge.take_from_console(&sent),
+            None => sent,
+        }
     }
 
     fn run(&mut self) {
-        let event = self.machine.run(self.machine.cycles() + SLICE_CYCLES);
-        let sent = self.machine.take_console();
+        let limit = self.machine.cycles() + SLICE_CYCLES;
+        if let Some(bridge) = &mut self.bridge {
+            self.machine.send_console(&bridge.for_console());
+        }
+        let event = match &mut self.server {
+            Some(server) => server.run(&mut self.machine, limit),
+            None => Some(self.machine.run(limit)),
+        };
+        let Some(event) = event else { return self.events.push_back(Event::Closed) };
+        let sent = self.take_sent();
         if !sent.is_empty() {
             self.events.push_back(Event::Sent(sent));
         }
@@ -72,6 +110,9 @@ impl Simulator {
                 Some(player) => player.end_frame(&mut self.machine),
                 None => Event::Frame,
             },
+            dc_sim::Event::Paused if self.player.as_ref().is_some_and(|player| player.window.is_closed()) => {
+                Event::Closed
+            }
             dc_sim::Event::Message | dc_sim::Event::Paused => Event::Waiting,
             dc_sim::Event::Stopped(Stop::Exit(code)) => Event::Message { key: "exit".into(), value: code.to_string() },
             dc_sim::Event::Stopped(stop) => Event::Stopped(stop.to_string()),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::console::{Console, Frame};
 use crate::cpu::{Decoder, Exception, Freeze, Handler, Pipeline, Registers, Select, sr};
+use crate::debug::Debugger;
 use crate::devices::{Devices, Host, Report, Setup};
 use crate::memory::{Memory, Mmu, StoreQueues};
 use crate::onchip::{Counts, DmaHost, OnChip, Request};
@@ -95,6 +96,7 @@ pub struct Machine {
     pub(crate) skips_waits: bool,
     pub(crate) profiler: Option<Box<Profiler>>,
     pub(crate) symbols: Symbols,
+    pub(crate) debugger: Debugger,
     pub(crate) notices: Vec<String>,
     pub(crate) stop: Option<Stop>,
     allowed: Vec<Rule>,
@@ -139,6 +141,7 @@ impl Machine {
             skips_waits: skip_waits,
             profiler: profile.then(Box::default),
             symbols,
+            debugger: Debugger::default(),
             notices: Vec::new(),
             stop: None,
             allowed,
@@ -154,6 +157,9 @@ impl Machine {
     pub fn run(&mut self, limit: u64) -> Event {
         loop {
             if self.stop.is_none() {
+                if self.debugger.pause.is_some() {
+                    return Event::Paused;
+                }
                 self.service();
             }
             if let Some(stop) = &self.stop {
@@ -171,6 +177,8 @@ impl Machine {
             self.deadline = self.next_event().min(limit);
             if self.is_asleep {
                 self.pipeline.freeze_until(Freeze::Sleep, self.deadline);
+            } else if self.debugger.follows_instructions() {
+                self.interpret_for_debugger(self.deadline);
             } else if self.cycles() >= self.next_idle_test {
                 self.next_idle_test = self.cycles() + IDLE_TEST_INTERVAL;
                 self.skip_idle_loop(self.deadline);
@@ -282,6 +290,7 @@ impl Machine {
     pub(crate) fn insist(&mut self, rule: Rule, detail: fmt::Arguments<'_>) {
         if self.stop.is_none() {
             let violation = Violation { rule, detail: detail.to_string() };
+            self.debugger.culprit = Some(self.cpu.clone());
             self.halt(Stop::Broken { violation, backtrace: self.backtrace() });
         }
     }

@@ -12,7 +12,7 @@ pub enum Event {
     Frame,
     /// The program finished sending a control frame, other than the one that ends it.
     Message,
-    /// The cycle limit was reached.
+    /// The cycle limit was reached, or what a debugger asked for.
     Paused,
     /// The run is over. Further calls return the same.
     Stopped(Stop),

@@ -8,6 +8,10 @@ use std::path::{Path, PathBuf};
 
 const BARE_MANIFEST: &str = include_str!("../../templates/bare/manifest.toml");
 const BARE_MAIN: &str = include_str!("../../templates/bare/main.rs");
+const VSCODE_EXTENSIONS: &str = include_str!("../../templates/vscode/extensions.json");
+const VSCODE_LAUNCH: &str = include_str!("../../templates/vscode/launch.json");
+const VSCODE_SETTINGS: &str = include_str!("../../templates/vscode/settings.json");
+const VSCODE_TASKS: &str = include_str!("../../templates/vscode/tasks.json");
 
 /// Names that cargo refuses for a binary, or that would hide a crate that the program needs.
 const RESERVED_NAMES: [&str; 10] =
@@ -119,6 +123,12 @@ fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// Without its folder, which would be wrong on the next computer.
+fn gdb_name() -> String {
+    let found = dc_run::find_gdb().ok().flatten();
+    found.and_then(|path| Some(path.file_name()?.to_str()?.into())).unwrap_or_else(|| "gdb-multiarch".into())
+}
+
 pub fn execute(arguments: &Arguments) -> Result<()> {
     let folder = std::path::absolute(&arguments.folder)?;
     let name = match &arguments.name {
@@ -135,6 +145,8 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
         ("{title}", quoted(&name.replace(['-', '_'], " ").to_uppercase().chars().take(128).collect::<String>())),
         ("{dc-boot}", runtime.dependency("boot")?),
         ("{dc-hal}", runtime.dependency("hal")?),
+        ("{elf}", quoted(&format!("target/dreamcast/{name}.elf"))),
+        ("{gdb}", quoted(&gdb_name())),
     ];
     // The manifest is last, so that a folder is not a package until it is whole.
     let files = [
@@ -146,8 +158,18 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
     if let Some((taken, _)) = files.iter().rev().find(|(file, _)| folder.join(file).symlink_metadata().is_ok()) {
         bail!("{} exists already; choose another folder", folder.join(taken).display());
     }
-    fs::create_dir_all(folder.join("src")).with_context(|| format!("cannot create {}", folder.display()))?;
-    for (file, contents) in files {
+    let editor_files = [
+        (".vscode/extensions.json", VSCODE_EXTENSIONS.into()),
+        (".vscode/launch.json", fill(VSCODE_LAUNCH, &values)),
+        (".vscode/settings.json", VSCODE_SETTINGS.into()),
+        (".vscode/tasks.json", VSCODE_TASKS.into()),
+    ];
+    // A folder that is open in the editor may have settings already, and keeps them.
+    let editor_files = editor_files.into_iter().filter(|(file, _)| folder.join(file).symlink_metadata().is_err());
+    for inner in ["src", ".vscode"].map(|inner| folder.join(inner)) {
+        fs::create_dir_all(&inner).with_context(|| format!("cannot create {}", inner.display()))?;
+    }
+    for (file, contents) in editor_files.chain(files) {
         dc_build::write_atomically(&folder.join(file), contents.as_bytes())?;
     }
     status::progress("Created", &format!("package `{name}` in {}; try `cargo dc run` there", folder.display()));

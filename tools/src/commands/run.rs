@@ -1,23 +1,25 @@
 //! `cargo dc run`.
 
 use super::build::{self, Build};
+use super::debug::{self, GdbOptions};
 use super::place::{LinkOptions, Place};
 use crate::host_files::Watcher;
 use crate::status;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use dc_build::Program;
-use dc_run::{Cable, Image, InputScript, MachineSettings, Outcome, Platform, Rule, RunOptions, Setup};
+use dc_run::{Cable, GdbServer, Image, InputScript, MachineSettings, Outcome, Platform, Rule, RunOptions, Setup};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+const PANICKED: u8 = 101;
 const FAULTED: u8 = 102;
 const STOPPED: u8 = 103;
 const TIMED_OUT: u8 = 124;
-const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = 130;
 
 #[derive(Args)]
 #[command(after_help = "Standard output carries only what the program prints. The exit code is the program's own \
@@ -52,9 +54,11 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     profile_out: Option<PathBuf>,
     #[command(flatten)]
+    pub gdb: GdbOptions,
+    #[command(flatten)]
     machine: MachineOptions,
     #[command(flatten)]
-    build: build::Arguments,
+    pub build: build::Arguments,
 }
 
 /// The options that running and testing share.
@@ -175,7 +179,10 @@ impl Arguments {
         Ok(if needs_simulator || dc_run::find_flycast()?.is_none() { Place::Sim } else { Place::Flycast })
     }
 
-    fn setup(&self) -> Result<Setup> {
+    pub fn setup(&self) -> Result<Setup> {
+        if self.build.cargo.quiet {
+            status::be_quiet();
+        }
         let is_headless = self.headless || !dc_run::has_display();
         let mut setup = self.machine.setup(&self.on.clone().map_or_else(|| self.default_place(is_headless), Ok)?)?;
         let is_flycast = setup.platform == Platform::Flycast;
@@ -198,36 +205,73 @@ impl Arguments {
     }
 }
 
-pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
-    if arguments.build.cargo.quiet {
-        status::be_quiet();
-    }
-    let setup = arguments.setup()?;
-    let mut options = RunOptions::default();
-    options.frames = arguments.frames.filter(|_| !setup.platform.is_remote());
-    options.timeout = arguments.timeout;
-    options.screenshot = arguments.screenshot.clone();
+/// A program that is ready to run.
+pub struct Prepared {
+    pub image: Image,
+    _watcher: Option<Watcher>,
+}
 
-    let mut watcher = None;
-    let image = match &arguments.image {
-        Some(path) => Image::open(path)?,
-        None => build_image(&arguments.build, &setup, &mut watcher)?,
-    };
-    let window = if setup.headless && setup.dcload.is_none() { " without a window" } else { "" };
-    status::progress("Running", &format!("{} {}{window}", image.path().display(), setup.whereabouts()));
-    let outcome = dc_run::run(&image, &setup, &options, &mut std::io::stdout(), &*interrupt_flag()?)?;
-    if let Some([report, graph]) = setup.profile.as_deref().map(dc_run::profile_files) {
-        status::progress("Profiled", &format!("into {} and {}", report.display(), graph.display()));
+impl Arguments {
+    /// Builds the package for `setup`, or opens the file.
+    pub fn prepare(&mut self, setup: &Setup) -> Result<Prepared> {
+        if setup.gdb.as_ref().is_some_and(|gdb| gdb.server == GdbServer::Stub) {
+            self.build.cargo.add_feature("dc-boot/gdb");
+        }
+        let mut watcher = None;
+        let image = match &self.image {
+            Some(path) => Image::open(path)?,
+            None => build_image(&self.build, setup, &mut watcher)?,
+        };
+        setup.gdb.iter().try_for_each(|gdb| debug::check_image(&image, gdb))?;
+        Ok(Prepared { image, _watcher: watcher })
     }
-    Ok(ExitCode::from(match outcome {
-        Outcome::Faulted(place) => {
-            place.inspect(|place| status::error(place));
+
+    /// Runs `program` to its end, or until `interrupt` is raised, which gives `interrupted_code`.
+    pub fn play(
+        &self,
+        program: &Prepared,
+        setup: Setup,
+        interrupt: &AtomicBool,
+        interrupted_code: u8,
+    ) -> Result<ExitCode> {
+        let mut options = RunOptions::default();
+        options.frames = self.frames.filter(|_| !setup.platform.is_remote());
+        options.timeout = self.timeout;
+        options.screenshot = self.screenshot.clone();
+
+        let image = &program.image;
+        let window = if setup.headless && setup.dcload.is_none() { " without a window" } else { "" };
+        status::progress("Running", &format!("{} {}{window}", image.path().display(), setup.whereabouts()));
+        let outcome = dc_run::run(image, &setup, &options, &mut std::io::stdout(), interrupt)?;
+        if let Some([report, graph]) = setup.profile.as_deref().map(dc_run::profile_files) {
+            status::progress("Profiled", &format!("into {} and {}", report.display(), graph.display()));
+        }
+        Ok(ExitCode::from(conclude(outcome, interrupted_code)))
+    }
+}
+
+pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
+    let mut setup = arguments.setup()?;
+    setup.gdb = arguments.gdb.for_run(setup.platform)?;
+    let program = arguments.prepare(&setup)?;
+    arguments.play(&program, setup, &*interrupt_flag()?, INTERRUPTED)
+}
+
+/// Says what went wrong, and gives the exit code.
+fn conclude(outcome: Outcome, interrupted_code: u8) -> u8 {
+    match outcome {
+        Outcome::Panicked(backtrace) => {
+            backtrace.inspect(|backtrace| status::error(&format!("the program panicked\n{backtrace}")));
+            PANICKED
+        }
+        Outcome::Faulted(backtrace) => {
+            backtrace.inspect(|backtrace| status::error(&format!("the program crashed\n{backtrace}")));
             FAULTED
         }
         Outcome::Finished => 0,
         // A failure must not wrap round to success.
         Outcome::Exited(code) => u8::try_from(code).unwrap_or(u8::MAX),
-        Outcome::Interrupted => INTERRUPTED,
+        Outcome::Interrupted => interrupted_code,
         Outcome::TimedOut(backtrace) => {
             let problem = "the program was still running when --timeout ran out; --frames stops one without failing";
             status::error(format!("{problem}\n{}", backtrace.unwrap_or_default()).trim_end());
@@ -237,5 +281,5 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
             status::error(report.trim_end());
             STOPPED
         }
-    }))
+    }
 }

@@ -2,6 +2,8 @@
 
 mod assets;
 mod build;
+mod crashes;
+mod gdb;
 mod hardware;
 mod project;
 mod run;

@@ -55,6 +55,22 @@ pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in:\n{text}");
 }
 
+#[track_caller]
+pub fn assert_in_order(text: &str, parts: &[&str]) {
+    let mut rest = text;
+    for (index, part) in parts.iter().enumerate() {
+        let Some((_, after)) = rest.split_once(part) else {
+            panic!("{part:?} does not follow {:?} in:\n{text}", &parts[..index])
+        };
+        rest = after;
+    }
+}
+
+/// The number of the line of `source` that ends in `// mark: MARK`.
+pub fn marked_line(source: &str, mark: &str) -> usize {
+    1 + source.lines().position(|line| line.ends_with(&format!("// mark: {mark}"))).unwrap()
+}
+
 pub struct Project {
     name: String,
     pub folder: PathBuf,

@@ -2,6 +2,7 @@
 
 mod check;
 mod place;
+mod unwind;
 
 pub use place::{OutputSection, Placement};
 
@@ -31,6 +32,7 @@ pub fn run<'a>(
             relocate(program, &placement, part, program.parts[part].atom.relocations[index])?;
         }
     }
+    unwind::stamp(program);
     Ok(placement)
 }
 
@@ -55,7 +57,7 @@ fn shorten_calls<'a>(program: &mut Program, placer: &Placer<'a>) -> Result<Place
                 changed[index] |= std::mem::replace(is_near, now) != now;
             }
         }
-        if !changed.contains(&true) {
+        if !changed.contains(&true) && unwind::fill(program, &placement) {
             return Ok(placement);
         }
         let parts = program.parts.par_iter_mut().zip(&near).zip(changed);

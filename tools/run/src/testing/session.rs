@@ -187,7 +187,7 @@ impl<'a> Session<'a> {
         match (end, &case.should_panic) {
             (End::Returned, None) | (End::Skipped(_), _) => None,
             (End::Returned, Some(_)) => Some("note: test did not panic as expected".into()),
-            (End::Exited(code), None) if code == PANIC => Some(String::new()),
+            (End::Exited(code), None) if code == PANIC => Some(self.console.locate_fault(output).unwrap_or_default()),
             (End::Exited(code), Some(expected)) if code == PANIC => {
                 let message = panic_message(output);
                 (!message.contains(expected)).then(|| {
@@ -197,9 +197,7 @@ impl<'a> Session<'a> {
                     )
                 })
             }
-            (End::Exited(code), _) if code == FAULT => {
-                Some(self.console.locate_fault(output).map_or(String::new(), |place| format!("note: {place}")))
-            }
+            (End::Exited(code), _) if code == FAULT => Some(self.console.locate_fault(output).unwrap_or_default()),
             (End::Exited(code), _) => Some(format!("note: the test ended the program with code {code}")),
             (End::TimedOut(limit), _) => Some(format!("note: {}", self.timed_out(limit))),
             (End::Stopped(report), _) => Some(report.trim_end().into()),
@@ -221,6 +219,7 @@ fn panic_message(output: &str) -> &str {
             && parts.next() == Some("")
             && parts.take(2).all(|number| number.parse::<u32>().is_ok())
     };
+    let output = output.rfind("\npc  0x").map_or(output, |registers| &output[..=registers]);
     let before: usize = output.split_inclusive('\n').take_while(|line| !is_heading(line)).map(str::len).sum();
     output[before..].split_once('\n').map_or("", |(_, message)| message.strip_suffix('\n').unwrap_or(message))
 }

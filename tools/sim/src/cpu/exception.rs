@@ -58,6 +58,12 @@ pub(crate) struct Handler {
     pub(super) inherits_fpscr: bool,
 }
 
+impl Handler {
+    pub(crate) fn is_for_interrupt(&self) -> bool {
+        self.queues.is_some()
+    }
+}
+
 impl Machine {
     #[cold]
     pub(crate) fn raise(&mut self, exception: Exception) -> Fault {
@@ -94,6 +100,8 @@ impl Machine {
             Exception::TlbMissRead | Exception::TlbMissWrite => self.vector(0x400, what),
             _ => self.vector(0x100, what),
         };
+        // A crash report prints the registers, whatever is in them.
+        self.cpu.r.iter_mut().chain([&mut self.cpu.t, &mut self.cpu.pr]).for_each(|word| word.undefined = 0);
         self.enter_handler(vector, resume, None);
     }
 

@@ -93,7 +93,7 @@ impl Registers {
         Mode { pr: self.fpscr & fpscr::PR != 0, sz: self.fpscr & fpscr::SZ != 0 }
     }
 
-    pub(super) fn status(&self) -> Word {
+    pub(crate) fn status(&self) -> Word {
         Word { value: self.sr | self.t.value, undefined: self.t.undefined }
     }
 

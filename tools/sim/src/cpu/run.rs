@@ -102,7 +102,7 @@ impl Machine {
         self.decoder.set_mode(self.cpu.mode());
     }
 
-    pub(super) fn load_status(&mut self, status: Word) {
+    pub(crate) fn load_status(&mut self, status: Word) {
         self.require_defined(status.map(|bits| bits & sr::STORED), "a value loaded into SR");
         if self.cpu.is_privileged() && status.value & sr::MD == 0 {
             self.memory.forget_shortcuts();
@@ -114,7 +114,7 @@ impl Machine {
         }
     }
 
-    pub(super) fn load_fpscr(&mut self, value: Word) {
+    pub(crate) fn load_fpscr(&mut self, value: Word) {
         self.require_defined(value.map(|bits| bits & fpscr::STORED), "a value loaded into FPSCR");
         if let Some(handler) = self.handlers.last_mut() {
             handler.inherits_fpscr = false;

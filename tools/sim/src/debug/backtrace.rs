@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Location;
 use super::unwind::FrameRegisters;
+use super::{Location, Symbols};
 use crate::Machine;
 use crate::boot::LOADER_RETURN;
 use crate::cpu::Registers;
@@ -28,6 +28,8 @@ pub struct Frame {
     pub address: u32,
     /// Whether an exception or interrupt stopped it there.
     pub was_interrupted: bool,
+    /// Whether it stands for a run of equal frames, as in a recursion.
+    pub is_repeated: bool,
     /// As [`Symbols::locate`](crate::Symbols::locate) gives them.
     pub locations: Vec<Location>,
 }
@@ -45,17 +47,29 @@ impl fmt::Display for Backtrace {
             lines.extend(
                 locations.map(|location| format!("{:>width$} {location}", "inlined in", width = heading.len())),
             );
+            lines.extend(frame.is_repeated.then(|| "      and the same call again, once or more".to_owned()));
         }
         f.write_str(&lines.join("\n"))
+    }
+}
+
+impl Backtrace {
+    /// Looks up a stack: each frame's address, and whether it was interrupted.
+    pub fn of(stack: impl IntoIterator<Item = (u32, bool)>, symbols: &Symbols) -> Backtrace {
+        let frame = |(address, was_interrupted)| Frame {
+            address,
+            was_interrupted,
+            is_repeated: false,
+            locations: symbols.locate(address),
+        };
+        Backtrace { frames: stack.into_iter().map(frame).collect() }
     }
 }
 
 impl Machine {
     /// Where the program is now.
     pub fn backtrace(&self) -> Backtrace {
-        let frame =
-            |(address, was_interrupted)| Frame { address, was_interrupted, locations: self.symbols.locate(address) };
-        Backtrace { frames: self.call_stack().into_iter().map(frame).collect() }
+        Backtrace::of(self.call_stack(), &self.symbols)
     }
 
     /// Each frame's address, and whether it was interrupted.

@@ -1,6 +1,7 @@
 //! What an ELF says about its addresses: functions, source lines and stack frames.
 
 mod backtrace;
+mod control;
 mod unwind;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use object::read::elf::ElfFile32;
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SectionKind};
 
 pub use backtrace::{Backtrace, Frame};
+pub(crate) use control::Debugger;
 
 use crate::Error;
 use crate::boot::{parse_elf, read_elf};
@@ -54,6 +56,7 @@ pub struct Symbols {
     frames: unwind::FrameTable,
     /// The top three bits of the program's addresses. Code also runs through the other areas.
     area: u32,
+    build: Option<u32>,
 }
 
 impl Symbols {
@@ -93,7 +96,13 @@ impl Symbols {
             lines: dwarf.and_then(addr2line::Context::from_dwarf).ok(),
             frames: unwind::FrameTable::new(section(".debug_frame")),
             area: file.entry() as u32 & !PHYSICAL,
+            build: build_number(file),
         }
+    }
+
+    /// The number by which the program's crash reports name this build.
+    pub fn build(&self) -> Option<u32> {
+        self.build
     }
 
     /// The address of the symbol with this name, mangled or not.
@@ -135,6 +144,12 @@ impl Symbols {
     fn as_linked(&self, address: u32) -> u32 {
         address & PHYSICAL | self.area
     }
+}
+
+fn build_number(file: &ElfFile32<'_, LittleEndian>) -> Option<u32> {
+    let table = file.symbol_by_name("__dc_unwind_table")?;
+    let bytes = file.section_by_index(table.section_index()?).ok()?.data_range(table.address(), 4).ok()??;
+    bytes.try_into().ok().map(u32::from_le_bytes)
 }
 
 fn demangle(name: &str) -> String {

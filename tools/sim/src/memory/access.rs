@@ -145,7 +145,9 @@ impl Machine {
 
     /// Whether the interpreter may skip the slow path the next time that it meets `address`.
     pub(super) fn allows_shortcut(&self, address: u32) -> bool {
-        !self.onchip.breaks.covers(address) && (address >> 29 == 4 || !self.mmu.is_enabled())
+        !self.onchip.breaks.covers(address)
+            && !self.debugger.watches_line(address)
+            && (address >> 29 == 4 || !self.mmu.is_enabled())
     }
 
     #[inline(never)]

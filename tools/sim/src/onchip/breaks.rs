@@ -160,6 +160,7 @@ impl Machine {
 
     #[inline(always)]
     pub(crate) fn watch_operand(&mut self, address: u32, size: u32, is_write: bool, data: u32) {
+        self.note_access_for_debugger(address, size, is_write);
         if self.is_watching(address) {
             let kind = OPERAND | if is_write { WRITE } else { READ };
             let access = Access { address, size, kind, data, asid: self.mmu.pteh & 0xFF };

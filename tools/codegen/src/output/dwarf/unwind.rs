@@ -13,9 +13,7 @@ pub fn table(program: &Program, placement: &Placement) -> FrameTable {
     common.add_instruction(CallFrameInstruction::Cfa(Register(STACK_POINTER.into()), 0));
     let mut table = FrameTable::default();
     let common = table.add_cie(common);
-    // Our own routines keep no frame. What a program's assembly does is unknown, so it is left undescribed.
-    let described = |part: &crate::program::Part| part.code.is_some() || part.id.unit() == crate::inputs::RUNTIME_UNIT;
-    for (part, &address) in program.parts.iter().zip(&placement.addresses).filter(|(part, _)| described(part)) {
+    for (part, &address) in program.parts.iter().zip(&placement.addresses).filter(|(part, _)| part.has_known_frames()) {
         let mut entry = FrameDescriptionEntry::new(Address::Constant(address), part.atom.size);
         for (offset, instruction) in &part.atom.unwind {
             entry.add_instruction(*offset, instruction.clone());
