@@ -68,6 +68,11 @@ impl Gdb {
         Ok(listener)
     }
 
+    /// The port for another program to take.
+    pub(crate) fn free_port(&self) -> Result<u16> {
+        Ok(self.bind()?.local_addr()?.port())
+    }
+
     pub(crate) fn announce(&self, port: u16) {
         (self.on_ready)(port);
     }

@@ -6,7 +6,7 @@ use crate::console::{Event, Machine};
 use crate::flycast::process::{self, Process};
 use crate::flycast::{Screen, find_xvfb, log_tail};
 use crate::stream::{Stream, WallClock};
-use crate::{Image, Picture, Setup};
+use crate::{Gdb, Image, Picture, Setup};
 use anyhow::{Context, Result, bail};
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -68,7 +68,7 @@ impl Lxdream {
             Image::Elf(elf) => Some(elf),
             Image::Disc { path, symbols } => {
                 command.arg(std::path::absolute(path)?);
-                symbols.as_ref().filter(|_| setup.orders.feature().is_some())
+                symbols.as_ref().filter(|_| setup.orders.feature().is_some() || setup.gdb.is_some())
             }
         };
         // With both, the ELF runs and the disc is in the drive.
@@ -84,13 +84,19 @@ impl Lxdream {
             command.args(["-A", "null"]);
             match &screen {
                 Some(screen) => command.env("DISPLAY", &screen.display),
-                None if setup.orders.send_screen => return Err(find_xvfb().err().context("Xvfb has gone")?),
+                None if setup.orders.send_screen || setup.gdb.is_some() => {
+                    bail!("without a window, lxdream needs Xvfb for screenshots and for GDB; install it")
+                }
                 None => command.arg("-H"),
             };
         }
+        // lxdream cannot pick a port, and reports a busy one only in its window.
+        let port = setup.gdb.as_ref().map(Gdb::free_port).transpose()?;
+        command.args(port.iter().flat_map(|port| ["-n".into(), "-g".into(), port.to_string()]));
         let log = File::create(home.join("lxdream.log"))?;
         command.current_dir(home).env("HOME", home).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log);
         let mut process = Process::start(&mut command)?;
+        setup.gdb.iter().zip(port).for_each(|(gdb, port)| gdb.announce(port));
         let output = Stream::new(process.0.stdout.take().context("lxdream has no output")?);
         Ok(Self { process, _screen: screen, folder, output, clock: WallClock::start(), has_window: !setup.headless })
     }

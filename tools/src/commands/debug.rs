@@ -47,7 +47,7 @@ enum Server {
 }
 
 impl GdbOptions {
-    fn choose(&self, platform: Platform, on_ready: impl Fn(u16) + Send + Sync + 'static) -> Gdb {
+    fn choose(&self, platform: Platform, on_ready: impl Fn(u16) + Send + Sync + 'static) -> Result<Gdb> {
         let server = match self.gdb_server {
             Some(Server::Own) => GdbServer::Own,
             Some(Server::Stub) => GdbServer::Stub,
@@ -59,14 +59,24 @@ impl GdbOptions {
                  leave out `--gdb-server own` unless you trust yours",
             );
         }
-        Gdb::new(self.gdb.unwrap_or(0), server, on_ready)
+        ensure!(
+            !platform.is_remote() || server == platform.gdb_server(),
+            "there is only one way to debug on {platform}; leave out --gdb-server"
+        );
+        if platform == Platform::Lxdream {
+            status::warning(
+                "unless you have changed it, lxdream opens its GDB server to the whole network, with no password; \
+                 use a firewall, or `--on sim`",
+            );
+        }
+        Ok(Gdb::new(self.gdb.unwrap_or(0), server, on_ready))
     }
 
     /// For `run`, where the user starts GDB.
     pub fn for_run(&self, platform: Platform) -> Result<Option<Gdb>> {
         ensure!(self.gdb.is_some() || self.gdb_server.is_none(), "--gdb-server needs --gdb PORT");
         let announce = |port| status::progress("Waiting", &format!("for GDB on 127.0.0.1:{port}"));
-        Ok(self.gdb.map(|_| self.choose(platform, announce)))
+        self.gdb.map(|_| self.choose(platform, announce)).transpose()
     }
 }
 
@@ -91,7 +101,7 @@ pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
     arguments.run.build.cargo.prefer_profile("dev");
     let mut setup = arguments.run.setup()?;
     let (ready, port) = mpsc::channel();
-    setup.gdb = Some(arguments.run.gdb.choose(setup.platform, move |port| _ = ready.send(port)));
+    setup.gdb = Some(arguments.run.gdb.choose(setup.platform, move |port| _ = ready.send(port))?);
     let program = arguments.run.prepare(&setup)?;
     let mut gdb = Command::new(&debugger);
     gdb.arg("--quiet").args(program.image.elf().map(std::path::absolute).transpose()?);

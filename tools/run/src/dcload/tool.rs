@@ -5,8 +5,8 @@ use super::{Address, Dcload, FIRST_BAUD, reset};
 use crate::console::{Event, Machine};
 use crate::flycast::process::Process;
 use crate::stream::{Stream, WallClock};
-use crate::{Image, Picture, Setup};
-use anyhow::{Context, Result, bail};
+use crate::{Gdb, Image, Picture, Setup};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -31,12 +31,14 @@ const REMARKS: [(&str, bool); 4] = [
 const RESTART_PAUSE: Duration = Duration::from_millis(250);
 /// For the console to boot dcload's disc.
 const BOOT_LIMIT: Duration = Duration::from_secs(60);
+/// `dc-tool -g` always listens here, on loopback.
+const GDB_PORT: u16 = 2159;
 const SHOWN_LINES: usize = 4;
 
 pub(crate) struct DcTool {
     link: Arc<Dcload>,
     program: Program,
-    is_debugged: bool,
+    gdb: Option<Gdb>,
     /// `None` between attempts.
     attempt: Option<Attempt>,
     attempts_made: u32,
@@ -63,11 +65,10 @@ impl DcTool {
         if let Image::Disc { path, .. } = image {
             link.state().folder.extract(&dc_disc::Image::open(path)?)?;
         }
-        let is_debugged = false;
         let mut tool = Self {
             link,
             program,
-            is_debugged,
+            gdb: setup.gdb.clone(),
             attempt: None,
             attempts_made: 0,
             reset_at: None,
@@ -98,7 +99,7 @@ impl DcTool {
         let mut command = Command::new(&self.link.tool);
         command.args(["-t", target]).args(&self.link.tool_options).current_dir(state.folder.path());
         command.args(self.link.baud.iter().flat_map(|baud| ["-b".into(), baud.to_string()]));
-        command.args(self.is_debugged.then_some("-g")).arg("-x").arg(&file);
+        command.args(self.gdb.as_ref().map(|_| "-g")).arg("-x").arg(&file);
         let (reader, writer) = std::io::pipe()?;
         let process = Process::start(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?;
         self.attempts_made += 1;
@@ -115,6 +116,7 @@ impl DcTool {
             if byte == b'\n' && attempt.log.trim_end().ends_with(STARTED) {
                 attempt.output.decode(&bytes[index + 1..]);
                 self.link.state().is_occupied = true;
+                self.admit_gdb(&attempt.log)?;
                 self.clock = Some(WallClock::start());
                 break;
             }
@@ -128,6 +130,17 @@ impl DcTool {
         }
         self.attempt = Some(attempt);
         Ok(Event::Waiting)
+    }
+
+    fn admit_gdb(&self, log: &str) -> Result<()> {
+        let Some(gdb) = &self.gdb else { return Ok(()) };
+        // dc-tool goes on without its server, and GDB would then reach whatever has the port.
+        ensure!(!log.contains("gdb server socket"), "dc-tool cannot wait for GDB: is port {GDB_PORT} in use?");
+        if gdb.port == GDB_PORT {
+            gdb.announce(GDB_PORT);
+            return Ok(());
+        }
+        gdb.relay_to(GDB_PORT)
     }
 
     fn upload_limit(&self, attempt: &Attempt) -> Duration {
@@ -205,7 +218,7 @@ impl DcTool {
                 Some(_) => "the program has ended".into(),
                 None => self.device_problem().unwrap_or("dc-tool ended, and the program sent no exit code".into()),
             }),
-            Some(Event::Sent(bytes)) if matches!(self.link.address, Address::Serial(_)) || self.is_debugged => {
+            Some(Event::Sent(bytes)) if matches!(self.link.address, Address::Serial(_)) || self.gdb.is_some() => {
                 let text = String::from_utf8_lossy(&bytes);
                 match self.complaint_in(&text) {
                     Some(complaint) => Event::Stopped(complaint),
