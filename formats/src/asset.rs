@@ -56,6 +56,9 @@ impl<Kind> fmt::Display for Asset<Kind> {
     }
 }
 
+/// A font in the form that Dreamcrawler reads.
+pub enum BinFont {}
+
 /// A file that was copied as it is.
 pub enum Data {}
 
@@ -76,6 +79,9 @@ pub enum Prefab {}
 
 /// What holds for a whole game.
 pub enum Project {}
+
+/// A picture in the form that Dreamcrawler reads.
+pub enum Raw {}
 
 /// A scene.
 pub enum Scene {}

@@ -20,13 +20,18 @@ extern crate alloc;
 compile_error!("these layouts are used in place, which needs a little-endian machine");
 
 pub mod asset;
+pub mod atlas;
+pub mod binfnt;
 mod buffer;
 mod error;
+pub mod font;
 pub mod mesh;
 pub mod pack;
+pub mod raw;
 pub mod scene;
 mod signature;
 pub mod sound;
+pub mod sprites;
 pub mod texture;
 pub mod vmu;
 

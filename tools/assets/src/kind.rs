@@ -18,6 +18,10 @@ static ALL: &[&Kind] = &[
     &crate::sound::KIND,
     &crate::model::KIND,
     &crate::picture::KIND,
+    &crate::picture::RAW_KIND,
+    &crate::sprites::KIND,
+    &crate::font::KIND,
+    &crate::font::BINFNT_KIND,
 ];
 
 /// Settings that every kind takes, and that the frame applies.

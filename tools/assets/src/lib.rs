@@ -20,11 +20,13 @@ mod usage;
 
 // The kinds of asset.
 mod archive;
+mod font;
 mod model;
 mod picture;
 mod plain;
 mod scene;
 mod sound;
+mod sprites;
 
 pub use archive::{Mode, PackSettings, PackSummary, pack, stage_disc, unpack};
 pub use by_hand::{convert, inspect};

@@ -1,111 +1,133 @@
-//! Turns a picture into a texture.
+//! Turns a picture into a texture, and back.
 
-mod decode;
+pub(crate) mod atlas;
+pub(crate) mod decode;
+mod encode;
+mod input;
+mod pixels;
+mod pvr;
+pub(crate) mod reader;
+mod recipe;
 mod resample;
+mod skyline;
+mod texture;
 
-use dc_catalog::classes::picture::TEXTURE;
-use dc_formats::texture::{EXTENSION, Image, MAX_SIDE, MIN_SIDE, PixelFormat, twiddled_index};
+use dc_catalog::classes::picture::{RAW, TEXTURE};
+use dc_formats::raw::{self, Raw};
+use dc_formats::texture::{EXTENSION, MAX_SIDE};
 
-use crate::kind::Kind;
-use crate::{Facts, Job, Memory, Result};
+use crate::kind::{Export, Kind};
+use crate::{Facts, Job, Memory, Options, Result};
+use input::Input;
+pub(crate) use input::load;
+pub(crate) use pixels::{Alpha, Picture, Rgba};
+pub(crate) use recipe::{OPTIONS, Recipe};
+use texture::Texture;
 
-pub(crate) static KIND: Kind = Kind { class: &TEXTURE, options: &[], convert, inspect, exports: &[] };
+const EXPORTS: &[Export] = &[("png", to_png), ("pvr", to_pvr), ("raw", to_raw), (EXTENSION, convert)];
 
-/// Red, green, blue and alpha, with the top row first.
-struct Picture {
-    width: u32,
-    height: u32,
-    pixels: Vec<[u8; 4]>,
+pub(crate) static KIND: Kind =
+    Kind { class: &TEXTURE, options: OPTIONS, convert, inspect, exports: &[EXPORTS[0], EXPORTS[1], EXPORTS[2]] };
+
+pub(crate) static RAW_KIND: Kind =
+    Kind { class: &RAW, options: OPTIONS, convert: to_raw, inspect, exports: &[EXPORTS[0], EXPORTS[1], EXPORTS[3]] };
+
+fn read(job: &Job) -> Result<Input> {
+    Ok(Input::read(job, job.source(), &job.bytes()?)?.0)
 }
 
 fn convert(job: &Job) -> Result<()> {
-    let file = job.bytes()?;
-    if job.source().extension() == EXTENSION {
-        job.uses(Memory::Video, Image::parse(&file).map_err(|cause| job.error(cause))?.data().len());
-        return job.copy();
-    }
-    job.write(encode(job, &file)?);
+    job.write(encode(job, &job.bytes()?)?);
     Ok(())
 }
 
 fn inspect(job: &Job) -> Result<Facts> {
-    let (file, format) = (job.bytes()?, job.source().extension());
-    let [width, height] = if format == EXTENSION {
-        Image::parse(&file).map(|image| [image.width(), image.height()]).map_err(|cause| job.error(cause))?
-    } else {
-        decode::decode(&file).map(|picture| [picture.width, picture.height]).map_err(|cause| job.error(cause))?
-    };
-    Ok(Facts::new("image", &format).with("width", width).with("height", height))
+    let (input, mut facts) = Input::read(job, job.source(), &job.bytes()?)?;
+    if let Input::Texture(texture) = &input {
+        facts = texture.describe(facts);
+    }
+    let picture = input.into_picture();
+    Ok(facts.with("width", picture.width).with("height", picture.height).with("alpha", picture.alpha().name()))
 }
 
 /// Turns a picture file, the job's own or one embedded in it, into a texture file, and counts its video memory.
 pub(crate) fn encode(job: &Job, file: &[u8]) -> Result<Vec<u8>> {
-    let picture = decode::decode(file).map_err(|cause| job.error(cause))?;
-    let source_size = [picture.width, picture.height];
-    let [width, height] = source_size.map(nearest_legal_side);
-    if source_size.iter().any(|&side| side > MAX_SIDE) {
-        let [source_width, source_height] = source_size;
+    let texture = to_texture(job, Input::read(job, job.source(), file)?.0)?;
+    job.uses(Memory::Video, texture.video_bytes());
+    Ok(texture.image().to_bytes())
+}
+
+/// Whether any setting asks for something other than the default.
+fn is_customised(job: &Job) -> Result<bool> {
+    Ok(Recipe::new(job.options())? != Recipe::new(&Options::default())?)
+}
+
+fn to_texture(job: &Job, input: Input) -> Result<Texture> {
+    let mut picture = match input {
+        Input::Texture(texture) if !is_customised(job)? => return Ok(texture),
+        input => input.into_picture(),
+    };
+    let recipe = Recipe::new(job.options())?;
+    if let Some(key) = recipe.color_key {
+        picture.remove_color(key);
+    }
+    let source_size @ [source_width, source_height] = [picture.width, picture.height];
+    let [width, height] = recipe.fit(source_size);
+    if source_width.max(source_height) > MAX_SIDE && job.options().value("max-size").is_none() {
         job.warn(format!(
             "shrunk from {source_width}x{source_height} to {width}x{height}, since a texture's side is at most {MAX_SIDE}"
         ));
     }
     // Resampling softens hard edges in the alpha channel, so judge it first.
-    let format = choose_format(&picture);
-    let mut picture = resample::resample(picture, width, height);
-    if format != PixelFormat::Rgb565 {
-        color_clear_edges(&mut picture);
+    let format = recipe.format.unwrap_or_else(|| picture.alpha().format());
+    let stretch = if recipe.is_pixel_art { resample::repeat_pixels } else { resample::resample };
+    if !encode::has_alpha(format) {
+        picture.pixels.iter_mut().for_each(|pixel| pixel[3] = 255);
     }
-    let texels = twiddle(&picture, format);
-    let image = Image::new(format, width, height, &texels).map_err(|cause| job.error(cause))?;
-    job.uses(Memory::Video, texels.len());
-    Ok(image.with_source_size(source_size).to_bytes())
+    let mut texture =
+        encode::texture(stretch(picture, width, height), format, &recipe).map_err(|cause| job.error(cause))?;
+    texture.source_size = source_size;
+    Ok(texture)
 }
 
-/// The power of two that stretches or shrinks the side by the smaller factor.
-fn nearest_legal_side(side: u32) -> u32 {
-    let side = side.clamp(MIN_SIDE, MAX_SIDE);
-    let above = side.next_power_of_two();
-    if side * side * 2 >= above * above { above } else { above / 2 }
+/// With settings, the picture shows what the texture would look like.
+fn to_png(job: &Job) -> Result<()> {
+    let picture =
+        if is_customised(job)? { to_texture(job, read(job)?)?.to_picture() } else { read(job)?.into_picture() };
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, picture.width, picture.height);
+    encoder.set_color(png::ColorType::Rgba);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(picture.pixels.as_flattened()));
+    written.map_err(|cause| job.error(cause))?;
+    job.write(file);
+    Ok(())
 }
 
-/// The format with the most colour bits that keeps as much of the alpha channel as four bits would.
-fn choose_format(picture: &Picture) -> PixelFormat {
-    let mut alphas = picture.pixels.iter().map(|&pixel| PixelFormat::Argb4444.pack(pixel) >> 12);
-    if alphas.clone().all(|alpha| alpha == 15) {
-        PixelFormat::Rgb565
-    } else if alphas.all(|alpha| alpha == 0 || alpha == 15) {
-        PixelFormat::Argb1555
+fn to_pvr(job: &Job) -> Result<()> {
+    let (file, palette) = pvr::write(&to_texture(job, read(job)?)?.image()).map_err(|cause| job.error(cause))?;
+    job.write(file);
+    if let Some(palette) = palette {
+        job.write_extra("pvp", palette);
+    }
+    Ok(())
+}
+
+/// Type 0 is Dreamcrawler's own. Naming a pixel format, or any other texture setting, asks for type 1.
+fn to_raw(job: &Job) -> Result<()> {
+    let source = job.bytes()?;
+    let picture = Input::read(job, job.source(), &source)?.0.into_picture();
+    let file = if is_customised(job)? || job.options().value("pixel-format").is_some() {
+        raw::write_texture(&to_texture(job, Input::Picture(picture.flipped(false, true)))?.image())
+    } else if job.source().extension() == raw::EXTENSION {
+        source
     } else {
-        PixelFormat::Argb4444
-    }
-}
-
-/// Gives clear texels the colour of their visible neighbours. Filtering mixes the two, and would show a dark fringe.
-fn color_clear_edges(picture: &mut Picture) {
-    let (width, height) = (picture.width as usize, picture.height as usize);
-    for index in 0..width * height {
-        if picture.pixels[index][3] != 0 {
-            continue;
-        }
-        let around = |centre: usize, side: usize| [side - 1, 0, 1].map(|step| (centre + step) % side);
-        let mut sum = [0u32; 4];
-        for y in around(index / width, height) {
-            for x in around(index % width, width) {
-                let [r, g, b, a] = picture.pixels[y * width + x].map(u32::from);
-                sum = [sum[0] + r * a, sum[1] + g * a, sum[2] + b * a, sum[3] + a];
-            }
-        }
-        for (channel, total) in picture.pixels[index][..3].iter_mut().zip(sum) {
-            *channel = total.checked_div(sum[3]).map_or(*channel, |mean| mean as u8);
-        }
-    }
-}
-
-fn twiddle(picture: &Picture, format: PixelFormat) -> Vec<u8> {
-    let Picture { width, height, .. } = *picture;
-    let mut texels = vec![[0; 2]; picture.pixels.len()];
-    for (index, &pixel) in (0..).zip(&picture.pixels) {
-        texels[twiddled_index(index % width, index / width, width, height)] = format.pack(pixel).to_le_bytes();
-    }
-    texels.into_flattened()
+        let rgb = |x, y| picture.at(x, y).first_chunk().copied().unwrap_or_default();
+        raw::write_rgb(picture.width, picture.height, rgb).map_err(|cause| job.error(cause))?
+    };
+    let raw = Raw::parse(&file).map_err(|cause| job.error(cause))?;
+    let stretched =
+        2 * raw.size().iter().map(|side| side.next_power_of_two().min(MAX_SIDE) as usize).product::<usize>();
+    job.uses(Memory::Video, raw.image().map_or(stretched, |image| image.data().len()));
+    job.write(file);
+    Ok(())
 }

@@ -1,9 +1,10 @@
-//! Stretches a picture with a tent filter that widens as the picture shrinks.
+//! Changes the size of a picture.
 
 use std::ops::Range;
 
 use super::Picture;
 
+/// Stretches with a tent filter that widens as the picture shrinks.
 pub(super) fn resample(picture: Picture, width: u32, height: u32) -> Picture {
     if (picture.width, picture.height) == (width, height) {
         return picture;
@@ -30,7 +31,24 @@ pub(super) fn resample(picture: Picture, width: u32, height: u32) -> Picture {
             pixels.push([r, g, b, coverage / total].map(|channel| (channel + 0.5) as u8));
         }
     }
-    Picture { width, height, pixels }
+    Picture { width, height, pixels, ..picture }
+}
+
+/// Stretches without mixing colours, for pixel art.
+pub(super) fn repeat_pixels(picture: Picture, width: u32, height: u32) -> Picture {
+    let nearest = |index: u32, side: u32, source_side: u32| (2 * index + 1) * source_side / (2 * side);
+    let pixel = |x, y| picture.at(nearest(x, width, picture.width), nearest(y, height, picture.height));
+    Picture { palette: picture.palette.clone(), ..Picture::from_fn(width, height, pixel) }
+}
+
+/// The next mipmap: each pixel is the mean of four, by their alpha.
+pub(super) fn halve(picture: &Picture) -> Picture {
+    Picture::from_fn(picture.width / 2, picture.height / 2, |x, y| {
+        let four = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[dx, dy]| picture.at(2 * x + dx, 2 * y + dy));
+        let alpha = four.iter().map(|pixel| u32::from(pixel[3])).sum::<u32>();
+        let [r, g, b] = super::pixels::mean_color(four).unwrap_or([four[0][0], four[0][1], four[0][2]]);
+        [r, g, b, ((alpha + 2) / 4) as u8]
+    })
 }
 
 /// The source pixels that one output pixel draws on, along one axis.

@@ -4,11 +4,13 @@ mod archives;
 mod by_hand;
 mod corpus;
 mod folder;
+mod fonts;
 mod models;
 mod pictures;
 mod scenes;
 mod settings;
 mod sounds;
+mod sprites;
 pub mod support;
 
 use dc_formats::mesh::{Mesh, Vertex, Vertices};

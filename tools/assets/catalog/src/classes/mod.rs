@@ -1,11 +1,13 @@
 //! What a file can be taken for. Each class has a converter in `dc-assets`.
 
 pub mod archive;
+pub mod font;
 pub mod model;
 pub mod picture;
 pub mod plain;
 pub mod scene;
 pub mod sound;
+pub mod sprites;
 
 use std::fs::File;
 use std::io::Read;
@@ -26,6 +28,10 @@ pub static ALL: &[&Class] = &[
     &sound::SOUND,
     &model::MODEL,
     &picture::TEXTURE,
+    &picture::RAW,
+    &sprites::SPRITES,
+    &font::FONT,
+    &font::BINFNT,
 ];
 
 /// How much of a file's start [`Class::has_signature`] is shown.

@@ -1,9 +1,39 @@
 //! Pictures of every shape and kind of alpha.
 
+mod dreamcrawler;
+mod encoding;
+mod formats;
+mod pvr;
+
+use std::io::Cursor;
+
 use dc_formats::Buffer;
 use dc_formats::texture::{Image, PixelFormat, twiddled_index};
 
+use crate::support::fuzz;
 use crate::{Project, png, white_png};
+
+/// The pixels of a PNG file that the converter wrote.
+fn pixels(file: &[u8]) -> Vec<[u8; 4]> {
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut bytes).unwrap();
+    bytes.as_chunks().0.to_vec()
+}
+
+/// Smooth, with some grain, and different in every direction.
+fn scenery(x: u32, y: u32) -> [u8; 4] {
+    let grain = (x * 7 + y * 13 + x * y) % 9;
+    [x * 3 + grain, y * 3 + 20, 240 - (x + 2 * y) + grain, 255].map(|channel| channel as u8)
+}
+
+/// Hands a console's reader damaged copies of a file. `read` says whether it took one, having used all of it.
+pub fn damage(sample: &[u8], read: impl Fn(&[u8]) -> bool) {
+    assert!(read(&Buffer::from(sample)));
+    let (mut random, rounds) = (fastrand::Rng::with_seed(sample.len() as u64), fuzz::rounds(3000));
+    let taken = (0..rounds).filter(|_| read(&Buffer::from(&fuzz::mutate(sample, &mut random)[..]))).count();
+    assert!(0 < taken && taken < rounds, "{taken} of {rounds} were taken");
+}
 
 fn convert(file: Vec<u8>) -> Buffer {
     Project::new().put("a.png", file).result("a.dctex")
