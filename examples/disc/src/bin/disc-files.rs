@@ -1,4 +1,4 @@
-//! Lists the disc's tracks and files, and reads parts of one: first directly, then through the BIOS.
+//! Lists the disc's tracks and files, and reads parts of one: by DMA, by PIO, then through the BIOS.
 
 #![no_std]
 #![no_main]
@@ -13,10 +13,18 @@ use dc_hal::println;
 
 #[dc_boot::entry]
 fn main(console: dc_hal::Peripherals) -> Result<(), Error> {
-    let drive = Drive::new(console.gdrom)?;
-    show(&drive)?;
-    let token = drive.free().expect("nothing else uses the drive");
-    show(&Drive::with_config(token, Config::new().with_route(Route::Bios))?)
+    let mut token = console.gdrom;
+    for (title, config) in [
+        ("The defaults", Config::new()),
+        ("Without DMA", Config::new().without_dma()),
+        ("Through the BIOS", Config::new().with_route(Route::Bios)),
+    ] {
+        println!("{title}");
+        let drive = Drive::with_config(token, config)?;
+        show(&drive)?;
+        token = drive.free().expect("nothing else uses the drive");
+    }
+    Ok(())
 }
 
 fn show(drive: &Drive) -> Result<(), Error> {

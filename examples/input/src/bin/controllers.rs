@@ -1,4 +1,4 @@
-//! Prints what is plugged in and pressed. The right trigger rumbles.
+//! Prints what is plugged in and pressed, on pads and on VMUs. The right trigger rumbles.
 
 #![no_std]
 #![no_main]
@@ -29,6 +29,12 @@ fn main(console: dc_hal::Peripherals) -> Result<(), dc_pvr::Error> {
             }
             if let Some(pack) = maple.rumble(port) {
                 pack.play(pad.right_trigger().to_num(), Duration::from_millis(100));
+            }
+        }
+        for vmu in maple.vmus() {
+            vmu.watch_buttons(true);
+            for (button, _) in vmu.pressed().iter_names() {
+                println!("{:?} pressed {button}", vmu.slot());
             }
         }
         gpu.frame().commit()?;
