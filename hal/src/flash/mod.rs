@@ -92,8 +92,7 @@ pub fn settings() -> Result<Settings, TimedOut> {
     // The lock keeps a handler from starting the drive's DMA halfway through.
     time::wait_until(DRIVE_LIMIT, || {
         KNOWN.lock(|known| {
-            // SAFETY: this is a 32-bit status register.
-            if known.is_none() && unsafe { mmio::block::<RO<u32>>(DRIVE_DMA_RUNNING) }.read() & 1 == 0 {
+            if known.is_none() && !is_drive_dma_running() {
                 // SAFETY: the layout's offsets lie in the flash memory, and reading it changes nothing.
                 *known = Some(layout::read(&|offset| unsafe { mmio::block::<RO<u8>>(FLASH + offset) }.read()));
             }
@@ -101,4 +100,11 @@ pub fn settings() -> Result<Settings, TimedOut> {
         })
     })?;
     KNOWN.get().ok_or(TimedOut)
+}
+
+fn is_drive_dma_running() -> bool {
+    // SAFETY: this is a 32-bit status register.
+    let status = unsafe { mmio::block::<RO<u32>>(DRIVE_DMA_RUNNING) }.read();
+    // In lxdream it reads as all ones until the drive is unlocked.
+    status & 1 != 0 && status != u32::MAX
 }
