@@ -68,6 +68,9 @@ pub enum Environment {}
 /// A font.
 pub enum Font {}
 
+/// A model in the form that Dreamcrawler reads.
+pub enum Mesh {}
+
 /// A model.
 pub enum Model {}
 

@@ -26,6 +26,7 @@ mod buffer;
 mod error;
 pub mod font;
 pub mod mesh;
+pub mod model;
 pub mod pack;
 pub mod raw;
 pub mod scene;

@@ -2,7 +2,7 @@
 //!
 //! The camera never moves closer, so nothing can cross the near plane and nothing needs clipping.
 
-use dc_formats::mesh::Bounds;
+use dc_formats::model::{Affine, Bounds};
 use dc_hal::math::{self, Matrix};
 
 /// From the eye to the middle of the ball.
@@ -28,9 +28,15 @@ impl Fit {
         Self { center, scale: rough.scale / math::sqrt(radius_squared) }
     }
 
-    /// This is not folded into the matrix, where rounding would ruin a model that is far from its origin.
+    /// Follows a placement with the fit. The middle is subtracted first, or rounding would ruin a model that is far
+    /// from its origin.
+    pub fn place(&self, Affine([x, y, z, origin]): Affine) -> Affine {
+        let [x, y, z] = [x, y, z].map(|axis| axis.map(|n| n * self.scale));
+        Affine([x, y, z, self.apply(origin)])
+    }
+
     #[inline]
-    pub fn apply(&self, position: [f32; 3]) -> [f32; 3] {
+    fn apply(&self, position: [f32; 3]) -> [f32; 3] {
         core::array::from_fn(|axis| (position[axis] - self.center[axis]) * self.scale)
     }
 }

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use dc_engine::files::{Buffer, Files};
-use dc_formats::{mesh, texture};
+use dc_formats::{model, texture};
 use dc_hal::token;
 
 pub struct Disc {
@@ -21,17 +21,17 @@ impl Disc {
         Ok(Self { files, paths })
     }
 
-    pub fn first_mesh(&self) -> Result<&str, String> {
+    pub fn first_model(&self) -> Result<&str, String> {
         let (path, _) =
-            self.with_extension(mesh::EXTENSION).next().ok_or("no model on the disc; put an OBJ file in assets/")?;
+            self.with_extension(model::EXTENSION).next().ok_or("no model on the disc; put one in assets/")?;
         Ok(path)
     }
 
-    /// The texture that has the mesh's name, or else the first.
-    pub fn likely_texture(&self, mesh_path: &str) -> Option<&str> {
-        let (mesh_stem, _) = mesh_path.rsplit_once('.')?;
+    /// The texture that has the model's name, or else the first.
+    pub fn likely_texture(&self, model_path: &str) -> Option<&str> {
+        let (model_stem, _) = model_path.rsplit_once('.')?;
         let textures = self.with_extension(texture::EXTENSION);
-        textures.min_by_key(|(_, stem)| !stem.eq_ignore_ascii_case(mesh_stem)).map(|(path, _)| path)
+        textures.min_by_key(|(_, stem)| !stem.eq_ignore_ascii_case(model_stem)).map(|(path, _)| path)
     }
 
     pub fn read(&self, path: &str) -> Result<Buffer, String> {

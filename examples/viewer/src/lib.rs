@@ -8,19 +8,20 @@ extern crate alloc;
 mod camera;
 mod disc;
 mod light;
-mod model;
+mod project;
+mod shown;
 mod sky;
 
 use alloc::{format, string::String};
 
-use dc_formats::mesh::Mesh;
+use dc_formats::model::Model;
 use dc_hal::{Peripherals, println};
 use dc_maple::{Buttons, Controller, Maple};
 use dc_pvr::{Config, Gpu, Television};
 
 use camera::Camera;
 use disc::Disc;
-use model::{Layer, Model};
+use shown::{Layer, Shown};
 
 const DEAD_ZONE: f32 = 0.1;
 const RADIANS_A_SECOND: f32 = 2.5;
@@ -32,14 +33,14 @@ const MIN_TILE_ENTRIES: usize = 48_000;
 /// Shows the model for as long as `goes_on`, which is asked after each frame, says so.
 pub fn run(console: Peripherals, mut goes_on: impl FnMut(&mut Gpu) -> bool) -> Result<(), String> {
     let disc = Disc::open(console.gdrom)?;
-    let path = disc.first_mesh()?;
+    let path = disc.first_model()?;
     let file = disc.read(path)?;
-    let mesh = Mesh::parse(&file).map_err(about(path))?;
+    let model = Model::parse(&file).map_err(about(path))?;
 
-    let mut gpu = Gpu::new(console.video, console.store_queues, config_for(&mesh))
-        .map_err(|error| format!("{path} has {} triangles; simplify it ({error})", mesh.triangle_count()))?;
-    let mut model = Model::load(mesh, path, &disc, &mut gpu)?;
-    println!("{path}: {} triangles, on {:?}", mesh.triangle_count(), gpu.mode().cable());
+    let mut gpu = Gpu::new(console.video, console.store_queues, config_for(model))
+        .map_err(|error| format!("{path} has {} triangles; simplify it ({error})", model.triangle_count()))?;
+    let mut shown = Shown::load(model, path, &disc, &mut gpu)?;
+    println!("{path}: {} triangles, on {:?}", model.triangle_count(), gpu.mode().cable());
 
     let mut maple = Maple::new(console.maple);
     let mut camera = Camera::new();
@@ -53,13 +54,17 @@ pub fn run(console: Peripherals, mut goes_on: impl FnMut(&mut Gpu) -> bool) -> R
         maple.poll();
         if let Some((_, pad)) = maple.controllers().next() {
             steer(&mut camera, pad, seconds);
+            if pad.pressed().contains(Buttons::A) {
+                shown.play_next();
+            }
             if pad.pressed().contains(Buttons::Y) {
                 let other = if gpu.mode().refresh_rate() == 60 { Television::Pal } else { Television::Pal60 };
                 gpu.set_television(other).map_err(about("video"))?;
             }
         }
 
-        let error = draw(&mut gpu, &mut model, &camera).err();
+        shown.advance(seconds);
+        let error = draw(&mut gpu, &mut shown, &camera).err();
         if let Some(error) = error.filter(|_| error != last_error) {
             println!("viewer: {error}");
         }
@@ -70,8 +75,9 @@ pub fn run(console: Peripherals, mut goes_on: impl FnMut(&mut Gpu) -> bool) -> R
     }
 }
 
-fn config_for(mesh: &Mesh<'_>) -> Config {
-    let vertices = sky::VERTICES + mesh.parts().map(|part| part.index_count()).sum::<usize>();
+fn config_for(model: Model<'_>) -> Config {
+    let strips = shown::batches(model).flat_map(|(_, _, batch)| batch.strips());
+    let vertices = sky::VERTICES + strips.map(<[u8]>::len).sum::<usize>();
     Config::new().with_vertices(vertices).with_tile_entries((vertices * TILE_ENTRIES_A_VERTEX).max(MIN_TILE_ENTRIES))
 }
 
@@ -87,18 +93,17 @@ fn steer(camera: &mut Camera, pad: &Controller, seconds: f32) {
     }
 }
 
-fn draw(gpu: &mut Gpu, model: &mut Model<'_>, camera: &Camera) -> Result<(), dc_pvr::Error> {
+fn draw(gpu: &mut Gpu, shown: &mut Shown<'_>, camera: &Camera) -> Result<(), dc_pvr::Error> {
     let mode = gpu.mode();
     let screen = [mode.width() as f32, mode.height() as f32];
-    model.pose(camera, screen);
 
     let mut frame = gpu.frame();
     sky::draw(&mut frame, screen);
-    model.draw(&mut frame, Layer::Opaque);
+    shown.draw(&mut frame, camera, screen, Layer::Opaque);
     let mut frame = frame.cut_out();
-    model.draw(&mut frame, Layer::CutOut);
+    shown.draw(&mut frame, camera, screen, Layer::CutOut);
     let mut frame = frame.translucent();
-    model.draw(&mut frame, Layer::Translucent);
+    shown.draw(&mut frame, camera, screen, Layer::Translucent);
     frame.commit()
 }
 

@@ -7,7 +7,7 @@ mod camera;
 
 use camera::{Camera, Fit};
 use dc_boot::testing::{act, observe, screenshot, skip};
-use dc_formats::mesh::Bounds;
+use dc_formats::model::{Affine, Bounds};
 use dc_hal::{Peripherals, math};
 
 const SCREEN: [f32; 2] = [640.0, 480.0];
@@ -25,7 +25,10 @@ fn reach(min: [f32; 3], max: [f32; 3]) -> f32 {
     let mut reach = 0.0;
     for step in 0..500 {
         camera.turn(0.37, if step % 100 < 50 { 0.07 } else { -0.07 });
-        for [x, y, w] in corners.clone().map(|corner| project(&camera, fit.apply(corner))) {
+        for [x, y, w] in corners
+            .clone()
+            .map(|corner| project(&camera, fit.place(Affine([[0.0; 3], [0.0; 3], [0.0; 3], corner])).0[3]))
+        {
             let from_middle = math::sqrt(math::length_squared([x - 320.0, y - 240.0, 0.0, 0.0]));
             assert!(w > 1.0 && from_middle < 240.0, "{min:?} to {max:?} gave {x}, {y}, {w}");
             reach = from_middle.max(reach);

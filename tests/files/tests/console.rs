@@ -22,7 +22,7 @@ fn constants_name_packed_and_loose_files(console: Peripherals) -> Result<(), Err
     dc_boot::testing::require_disc();
     let files = Files::new(console.gdrom)?;
     let triangle: Asset<Model> = assets::TRIANGLE_OBJ;
-    assert_eq!(dc_formats::mesh::Mesh::parse(&files.read(triangle)?).unwrap().triangle_count(), 1);
+    assert_eq!(dc_formats::model::Model::parse(&files.read(triangle)?).unwrap().triangle_count(), 1);
     assert_eq!(*files.read(assets::text::CAFE_2_TXT)?, *b"packed\n");
     assert_eq!(*files.read(assets::loose::NOTE_TXT)?, *b"loose\n");
     assert!(*files.read("/TEXT\\Counting.txt")? == *COUNTING);

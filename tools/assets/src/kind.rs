@@ -17,6 +17,7 @@ static ALL: &[&Kind] = &[
     &crate::archive::KIND,
     &crate::sound::KIND,
     &crate::model::KIND,
+    &crate::model::dreamcrawler::KIND,
     &crate::picture::KIND,
     &crate::picture::RAW_KIND,
     &crate::sprites::KIND,

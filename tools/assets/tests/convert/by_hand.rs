@@ -20,7 +20,7 @@ fn ship() -> Project {
 fn a_model_brings_its_textures() {
     let project = ship();
     let file = project.export("m/Ship.OBJ", "boat.DCMESH").unwrap();
-    let texture = dc_formats::mesh::Mesh::parse(&file).unwrap().materials().next().unwrap().texture;
+    let texture = dc_formats::model::Model::parse(&file).unwrap().materials().next().unwrap().texture;
     assert_eq!(texture, Some("art/Vieux Métal.dctex"));
     let facts = dc_assets::inspect(&project.output(texture.unwrap()), &Settings::default()).unwrap();
     assert_eq!(facts.to_json().parse::<serde_json::Value>().unwrap()["width"], 8);

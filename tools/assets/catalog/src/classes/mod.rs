@@ -27,6 +27,7 @@ pub static ALL: &[&Class] = &[
     &archive::ARCHIVE,
     &sound::SOUND,
     &model::MODEL,
+    &model::MESH,
     &picture::TEXTURE,
     &picture::RAW,
     &sprites::SPRITES,
