@@ -113,6 +113,7 @@ fn dreamcrawlers_mesh_goes_both_ways() {
     let top_left = mesh.vertices().find(|vertex| distance(vertex.position, [-0.5, 3.0, 0.25]) < 1e-3).unwrap();
     assert!(top_left.uv == [0.0, 1.0] && distance(top_left.normal, [0.0, 0.0, 1.0]) < 1e-3);
 
+    let project = sign("glb");
     project.put("b.mesh", &*file).set(serde_json::json!({ "sign.glb": { "kind": "mesh" } }));
     assert_eq!([&*project.result("b.mesh"), &*project.read("sign.mesh")], [&*file; 2]);
     assert!(mismatch(&points(&triangles(&project.export("b.mesh", "c.dcmesh").unwrap())), &poses()[0].1) < 1e-3);

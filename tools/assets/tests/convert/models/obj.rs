@@ -60,10 +60,10 @@ fn corners_may_differ_in_what_they_give() {
     assert!(corners.contains(&Vertex {
         position: [1.0, 0.0, 0.0],
         normal: [0, 0, 32767],
-        uv: [0.0; 2],
+        uv: [0.0, 1.0],
         color: 0xFF00_FF00
     }));
-    assert!(corners.contains(&Vertex { position: [0.0, 1.0, 0.0], normal: [0, 0, 32767], uv: [0.0; 2], color: !0 }));
+    assert!(corners.contains(&Vertex { position: [0.0, 1.0, 0.0], normal: [0, 0, 32767], uv: [0.0, 1.0], color: !0 }));
 }
 
 #[test]

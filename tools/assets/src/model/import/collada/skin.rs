@@ -33,6 +33,12 @@ impl<'a> Bones<'a> {
     }
 }
 
+/// A bind shape should place a mesh in the world, but from 2.80 on, Blender's places it within its parent.
+fn has_local_bind_shapes(root: Element) -> bool {
+    let tool = child(root, "asset").and_then(|asset| xml::descendant(asset, "authoring_tool")).map(xml::text);
+    tool.and_then(|tool| tool.strip_prefix("Blender ")).is_some_and(|release| release >= "2.8")
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn add_skin(
         &mut self,
@@ -43,7 +49,11 @@ impl<'a> Reader<'a> {
         node: usize,
     ) -> Result<()> {
         let shape = child(skin, "bind_shape_matrix").map(|shape| self.xml.array(shape)).transpose()?;
-        let shape = shape.map_or(DAffine3::IDENTITY, xml::matrix);
+        let mut shape = shape.map_or(DAffine3::IDENTITY, xml::matrix);
+        if has_local_bind_shapes(skin.document().root_element()) {
+            let parents = std::iter::successors(self.scene.nodes[node].parent, |&node| self.scene.nodes[node].parent);
+            shape = parents.fold(shape, |inner, parent| self.scene.nodes[parent].rest.matrix() * inner);
+        }
         let roots: Vec<_> =
             children(instance, "skeleton").filter_map(|root| self.xml.find(xml::text(root), "node")).collect();
         let joints = self.xml.require(skin, "joints")?;
