@@ -24,7 +24,9 @@ pub(super) fn import(job: &Job) -> Result<Scene> {
         "blend" => blend::read(job)?,
         "mesh" => super::dreamcrawler::read(job)?,
         _ => {
-            return Err(job.error("a model's source must be .obj, .gltf, .glb, .dae, .stl, .3ds, .fbx, .blend or .mesh"));
+            return Err(
+                job.error("a model's source must be .obj, .gltf, .glb, .dae, .stl, .3ds, .fbx, .blend or .mesh")
+            );
         }
     };
     checked(job, scene)

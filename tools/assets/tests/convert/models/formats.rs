@@ -125,3 +125,59 @@ fn dreamcrawlers_mesh_goes_both_ways() {
     assert_eq!(position.map(f32::to_bits), [6239.0 * 1e-4, -0.0, 7166.0 * 1e-4].map(f32::to_bits));
     assert_ne!(position, [0.6239, 0.0, 0.7166]);
 }
+
+const TEXT_FBX: &str = r#"; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+GlobalSettings: { Properties70: {
+    P: "UpAxis", "int", "Integer", "",2
+    P: "FrontAxis", "int", "Integer", "",1
+    P: "FrontAxisSign", "int", "Integer", "",-1
+    P: "UnitScaleFactor", "double", "Number", "",50
+} }
+Objects: {
+    Geometry: 1, "Geometry::", "Mesh" {
+        Vertices: *9 { a: 0,0,0,2,0,0,0,0,4 }
+        PolygonVertexIndex: *3 { a: 0,1,-3 }
+    }
+    Model: 2, "Model::sail", "Mesh" { Version: 232 }
+    Material: 3, "Material::cloth", "" { ShadingModel: "lambert" }
+    Texture: 4, "Texture::t", "" { RelativeFilename: "..\Maps\LETTER.png" }
+}
+Connections: {
+    C: "OO",2,0
+    C: "OO",1,2
+    C: "OO",3,2
+    C: "OP",4,3, "DiffuseColor"
+}
+"#;
+
+#[test]
+fn text_fbx_has_its_own_axes_units_and_paths() {
+    let project = Project::new();
+    project.put("a.fbx", format!("\u{FEFF}{}", TEXT_FBX.replace('\n', "\r\n"))).assert_fails("LETTER.png is missing");
+    let file = project.put("letter.png", fixture("letter.png")).result("a.dcmesh");
+    assert!(mismatch(&points(&triangles(&file)), &[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]]) < 1e-4);
+    assert_eq!(Model::parse(&file).unwrap().materials().next().unwrap().texture, Some("letter.dctex"));
+}
+
+#[test]
+fn the_3ds_keyframer_arranges_instances() {
+    let chunk = |id: u16, body: &[u8]| [&id.to_le_bytes()[..], &(body.len() as u32 + 6).to_le_bytes(), body].concat();
+    let floats = |numbers: &[f32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>();
+    let track = |id, key: &[f32]| chunk(id, &[&[0; 10][..], &[1, 0, 0, 0], &[0; 6], &floats(key)].concat());
+    let foot = |parent: u16, rest: &[u8]| {
+        let header = chunk(0xB010, &[&b"foot\0\0\0\0\0"[..], &parent.to_le_bytes()].concat());
+        chunk(0xB002, &[&header, rest].concat())
+    };
+    let turned =
+        [chunk(0xB013, &floats(&[1.0, 0.0, 0.0])), track(0xB021, &[std::f32::consts::FRAC_PI_2, 0.0, 0.0, 1.0])];
+    let keyframer =
+        chunk(0xB000, &[foot(0xFFFF, &track(0xB020, &[0.0, 0.0, 9.0])), foot(0, &turned.concat())].concat());
+    let project = sign("3ds");
+    project.put("sign.3ds", chunk(0x4D4D, &[&fixture("sign.3ds")[6..], &keyframer].concat()));
+    let triangles = triangles(&project.result("sign.dcmesh"));
+    assert_eq!(triangles.len(), 34);
+    // The corner (-1, 1, 0), less the pivot, a quarter turn clockwise, raised by its parent, and with Y up.
+    assert!(points(&triangles).iter().any(|&point| distance(point, [1.0, 9.0, -2.0]) < 1e-3));
+    crate::support::fuzz::survive(&project, "sign.3ds", "sign.3ds", 120);
+}
