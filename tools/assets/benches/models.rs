@@ -1,9 +1,10 @@
-//! How a model's conversion time grows with its triangles: `cargo bench -p dc-assets --bench models`.
+//! How a model's processor time grows with its triangles: `cargo bench -p dc-assets --bench models`.
 
 use std::f32::consts::TAU;
 use std::fmt::Write;
 use std::fs;
-use std::time::Instant;
+
+use cpu_time::ProcessTime;
 
 const ROUNDS: usize = 5;
 
@@ -26,7 +27,7 @@ fn measure(side: usize) -> f64 {
     let (source, output) = ([folder.path().join("torus.obj")], folder.path().join("torus.dcmesh"));
     fs::write(&source[0], torus(side)).unwrap();
     let once = |_| {
-        let start = Instant::now();
+        let start = ProcessTime::now();
         dc_assets::convert(&source, &output, &settings).unwrap();
         start.elapsed().as_secs_f64()
     };
