@@ -15,16 +15,22 @@ use dc_formats::model::{Bounds, EXTENSION, Model};
 use serde_json::{Value, json};
 
 use crate::kind::Kind;
-use crate::{Facts, Job, Memory, Result};
+use crate::{Facts, Job, Memory, Result, picture};
 use placement::Placement;
 
-pub(crate) static KIND: Kind = Kind {
-    class: &MODEL,
-    options: &["scale", "rotation", "offset", "flatten", "missing-textures"],
-    convert,
-    inspect,
-    exports: &[("mesh", dreamcrawler::convert)],
+const OWN_OPTIONS: [&str; 5] = ["scale", "rotation", "offset", "flatten", "missing-textures"];
+
+/// Embedded pictures take a texture's settings from their model.
+static OPTIONS: [&str; OWN_OPTIONS.len() + picture::OPTIONS.len()] = {
+    let mut all = [""; _];
+    let (own, for_pictures) = all.split_at_mut(OWN_OPTIONS.len());
+    own.copy_from_slice(&OWN_OPTIONS);
+    for_pictures.copy_from_slice(picture::OPTIONS);
+    all
 };
+
+pub(crate) static KIND: Kind =
+    Kind { class: &MODEL, options: &OPTIONS, convert, inspect, exports: &[("mesh", dreamcrawler::convert)] };
 
 fn convert(job: &Job) -> Result<()> {
     if job.source().extension() != EXTENSION {

@@ -52,3 +52,10 @@ fn senseless_values_are_refused() {
         .set(json!({ "a.obj": { "scale": 1e30 } }))
         .assert_fails("a.obj: a coordinate is not a number, or is beyond");
 }
+
+#[test]
+fn an_embedded_picture_takes_texture_settings_from_its_model() {
+    let project = sign("glb");
+    let file = project.set(json!({ "*.glb": { "mipmaps": true } })).result("sign.0.dctex");
+    assert_eq!(dc_formats::texture::Image::parse(&file).unwrap().layout().levels(), 4);
+}
