@@ -120,16 +120,19 @@ fn dreamcrawlers_mesh_goes_both_ways() {
 
     // Its converter misses the nearest float here.
     let file =
-        project.put("d.obj", "v 0.6239 -0.0000 0.7166\nv 1 0 0\nv 0 1 0\nf 1 2 3").export("d.obj", "d.mesh").unwrap();
+        project.put("d.obj", "v 0.9901 -0.0000 0.7166\nv 1 0 0\nv 0 1 0\nf 1 2 3").export("d.obj", "d.mesh").unwrap();
     let position = dc_formats::mesh::Mesh::parse(&file).unwrap().vertices().next().unwrap().position;
-    assert_eq!(position.map(f32::to_bits), [6239.0 * 1e-4, -0.0, 7166.0 * 1e-4].map(f32::to_bits));
-    assert_ne!(position, [0.6239, 0.0, 0.7166]);
+    assert_eq!(position.map(f32::to_bits), [9901.0 * 1e-4, -0.0, 7166.0 * 1e-4].map(f32::to_bits));
+    assert_ne!(position, [0.9901, 0.0, 0.7166]);
 }
 
 const TEXT_FBX: &str = r#"; FBX 7.4.0 project file
 FBXHeaderExtension: { FBXVersion: 7400 }
 GlobalSettings: { Properties70: {
     P: "UpAxis", "int", "Integer", "",2
+    P: "UpAxisSign", "int", "Integer", "",1
+    P: "CoordAxis", "int", "Integer", "",0
+    P: "CoordAxisSign", "int", "Integer", "",1
     P: "FrontAxis", "int", "Integer", "",1
     P: "FrontAxisSign", "int", "Integer", "",-1
     P: "UnitScaleFactor", "double", "Number", "",50
