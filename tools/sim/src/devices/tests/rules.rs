@@ -4,13 +4,14 @@ use super::program::Program;
 use super::steps::*;
 use super::textures::{BILINEAR, COMPRESSED, MIPMAPPED, RGB565, UNTWIDDLED};
 use crate::devices::Width;
-use crate::{CLOCK_HZ, Event, Machine, Options, Rule, Stop};
+use crate::{CLOCK_HZ, Event, InputScript, Machine, Options, Rule, Stop};
 
 const AREA: [f32; 4] = [4.0, 4.0, 20.0, 20.0];
 const AV_CONTROL: u32 = 0x0070_2C00;
 const SOUND_RAM: u32 = 0x0080_0000;
 
-fn run(program: &dyn Fn(&mut Program, bool), faulty: bool, options: Options) -> Option<Stop> {
+fn run(program: &dyn Fn(&mut Program, bool), faulty: bool, mut options: Options) -> Option<Stop> {
+    options.input = InputScript::parse_line("A2 plug rumble").unwrap();
     let mut text = Program::default();
     program(&mut text, faulty);
     let mut machine = Machine::from_code(&text.assemble(), options).unwrap();
@@ -365,6 +366,15 @@ fn vmu_write() {
             }
         });
     }
+}
+
+#[test]
+fn rumble() {
+    check(Rule::Rumble, "motor 0", |p, faulty| {
+        p.set_up_maple();
+        p.await_frames(8);
+        p.maple(0, 2, 14, &[0x0001_0000, either(faulty, 0x001A_7000, 0x001A_7010)]);
+    });
 }
 
 #[test]

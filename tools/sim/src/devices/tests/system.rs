@@ -159,7 +159,7 @@ fn no_access_to_an_unknown_address_goes_unreported() {
     let holes =
         [0x680C, 0x690C, 0x6C00, 0x7000, 0x7400, 0x7884, 0x7C1C, 0x800C, 0x8400, 0xA000].map(|low| 0x005F_0000 + low);
     for address in
-        holes.into_iter().chain([0x0020_0000, 0x0060_0000, 0x0070_0048, 0x0100_0000, 0x0480_0000, 0x1400_0000])
+        holes.into_iter().chain([0x0040_0000, 0x0060_0000, 0x0070_0048, 0x0100_0000, 0x0480_0000, 0x1400_0000])
     {
         bench.wait(0x005F_688C, 0x31, 0);
         bench.get(address);
