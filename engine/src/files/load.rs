@@ -15,7 +15,7 @@ pub struct Load(State);
 
 enum State {
     Opening(String, Box<dc_gdrom::Open>, Option<Rc<dyn Host>>),
-    Reading(File, Buffer),
+    Reading(Box<File>, Buffer),
     Done(Result<Buffer, Error>),
 }
 
@@ -26,7 +26,7 @@ impl State {
                 if !buffer.is_empty() {
                     blocks.is_ready(0);
                 }
-                Self::Reading(File::new(path, blocks), buffer)
+                Self::Reading(Box::new(File::new(path, blocks)), buffer)
             }
             Err(kind) => Self::Done(Err(Error::new(&path, kind))),
         }

@@ -188,7 +188,7 @@ fn the_yuv_converter_weaves_macroblocks_into_rows() {
 
     bench.set_pvr(&[(0x14C, 1), (0x148, 0x1000)]);
     // Each byte names its block, and the row in that.
-    let macroblock: Vec<u32> = (0..96).map(|word| (word / 16 << 4 | word / 2 % 8) * 0x0101_0101).collect();
+    let macroblock: Vec<u32> = (0..96).map(|word| (word / 16 * 16 + word / 2 % 8) * 0x0101_0101).collect();
     bench.burst(input, &macroblock);
     assert_eq!((bench.get(PVR + 0x150), bench.get(EVENTS) & 1 << 6), (1, 0));
     bench.burst(input, &macroblock);
