@@ -3,10 +3,12 @@
 mod assets;
 mod commands;
 mod host_files;
+mod outputs;
 mod settings;
 mod status;
 mod workspace;
 
+use clap::error::ContextKind;
 use clap::{Parser, Subcommand};
 use commands::{
     build, burn, check, convert, debug, disc, doctor, licence, new, pack, rules, run, selftest, symbolize, test,
@@ -78,10 +80,24 @@ fn words() -> Vec<OsString> {
         words.remove(1);
     }
     // `cargo test` needs this before the harness's options, and fingers remember it.
-    if words.get(1).is_some_and(|word| word == "test" || word == "bench") {
+    if is_for_tests(&words) {
         words.retain(|word| word != "--");
     }
     words
+}
+
+fn is_for_tests(words: &[OsString]) -> bool {
+    words.get(1).is_some_and(|word| word == "test" || word == "bench")
+}
+
+fn parse(words: &[OsString]) -> Arguments {
+    Arguments::try_parse_from(words).unwrap_or_else(|mut error| {
+        // The tip is to put `--` before the option, which changes nothing here.
+        if is_for_tests(words) {
+            error.remove(ContextKind::Suggested);
+        }
+        error.exit()
+    })
 }
 
 fn main() -> ExitCode {
@@ -89,7 +105,7 @@ fn main() -> ExitCode {
         return code;
     }
     let success = |()| ExitCode::SUCCESS;
-    let result = match Arguments::parse_from(words()).command {
+    let result = match parse(&words()).command {
         Command::New(arguments) => new::execute(&arguments).map(success),
         Command::Build(arguments) => build::execute(&arguments).map(success),
         Command::Run(arguments) => run::execute(arguments),

@@ -42,6 +42,9 @@ pub struct CargoOptions {
     /// Where all output goes
     #[arg(long, value_name = "DIR")]
     target_dir: Option<PathBuf>,
+    /// How many crates to compile at once
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    jobs: Option<String>,
     /// Fail if Cargo.lock would change
     #[arg(long)]
     locked: bool,
@@ -187,6 +190,11 @@ impl CargoOptions {
         }
     }
 
+    /// Whether a profile has been chosen.
+    pub fn has_profile(&self) -> bool {
+        self.release || self.profile.is_some()
+    }
+
     /// Switches on one more feature.
     pub fn add_feature(&mut self, name: &str) {
         self.features.push(name.into());
@@ -198,6 +206,7 @@ impl CargoOptions {
         cargo.args(["--profile", self.profile.as_deref().unwrap_or("release")]);
         cargo.args(packages.iter().flat_map(|package| ["--package", &package.id]));
         cargo.args(self.features.iter().flat_map(|features| ["--features", features]));
+        cargo.args(self.jobs.iter().map(|jobs| format!("--jobs={jobs}")));
         for (flag, path) in [("--manifest-path", &self.manifest_path), ("--target-dir", &self.target_dir)] {
             if let Some(path) = path {
                 cargo.arg(flag).arg(path);

@@ -7,7 +7,7 @@ use dc_catalog::classes::{Output, archive::ARCHIVE, plain};
 use dc_catalog::text::fold;
 use dc_catalog::{Catalog, Source};
 
-use crate::files::{folder_of, real_path};
+use crate::files::{destination, folder_of, real_path};
 use crate::job::Outcome;
 use crate::kind::{self, Kind};
 use crate::{Error, Facts, Failure, Job, Result, Settings, archive, parallel, products};
@@ -132,7 +132,7 @@ fn write(outcomes: &[(PathBuf, Outcome)], folder: &Path) -> Result<Vec<PathBuf>>
     for (source, outcome) in outcomes {
         for (name, contents) in &outcome.outputs {
             let path = folder.join(name);
-            if real_path(&path).is_ok_and(|path| sources.contains(&path)) {
+            if real_path(&destination(&path)?).is_ok_and(|path| sources.contains(&path)) {
                 return Err(Error::new(&path, "the output would replace this input; give -o another place"));
             }
             if let Some(other) = taken.insert(fold(name), source) {

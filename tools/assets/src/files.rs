@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+pub(crate) use dc_output::folder_of;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -16,20 +16,17 @@ const CLOCK_GRAIN_NANOS: u64 = 2_000_000_000;
 
 /// Makes `path` either complete or untouched. The new contents wait in `scratch`, which is on the same file system.
 pub(crate) fn replace_via<T>(scratch: &Path, path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
     let unwritable = Error::io(path, "write it");
-    let temporary = scratch.join(format!(".{}-{}.partial", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed)));
     fs::create_dir_all(folder_of(path)).map_err(&unwritable)?;
-    let filled = File::create(&temporary).map_err(&unwritable).and_then(|mut file| fill(&mut file));
-    let result = filled.and_then(|value| fs::rename(&temporary, path).map(|()| value).map_err(&unwritable));
-    if result.is_err() {
-        _ = fs::remove_file(&temporary);
-    }
-    result
+    let mut partial = dc_output::Partial::create_in(scratch, path).map_err(&unwritable)?;
+    let value = fill(partial.file())?;
+    partial.finish().map_err(&unwritable)?;
+    Ok(value)
 }
 
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// The file that writing to `path` would replace or create.
+pub(crate) fn destination(path: &Path) -> Result<PathBuf> {
+    dc_output::destination(path).map_err(Error::io(path, "write it"))
 }
 
 /// Like `canonicalize`, for a path whose last parts may not exist yet.

@@ -4,7 +4,6 @@ use crate::Progress;
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// The folder for what all projects share: `DC_CACHE_DIR`, or `cargo-dc` in the user's cache.
@@ -37,15 +36,7 @@ pub fn lock_folder(folder: &Path, progress: Progress) -> Result<File> {
 
 /// Replaces the file at `path` so that a reader sees either the old contents or the new.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let write = || -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        // `File::create_new` gives the usual permissions, where a temporary file's are private.
-        let mut file = tempfile::Builder::new().prefix(".partial").make_in(folder, |path| File::create_new(path))?;
-        file.write_all(contents)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    dc_output::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {

@@ -10,6 +10,7 @@
 //! A program that uses this crate must call [`run_as_rustc_wrapper`] first in its `main`.
 
 mod cargo;
+mod cures;
 mod files;
 mod link;
 mod rust_src;

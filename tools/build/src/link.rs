@@ -1,8 +1,9 @@
 //! Hands a program's IR to the code generator, unless nothing has changed.
 
+use crate::cures::NO_ENTRY;
 use crate::files::{fingerprint, read_text};
 use crate::{Program, Progress, Sysroot, write_atomically};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use dc_codegen::{Job, Source};
 use std::path::PathBuf;
 use std::{env, fs};
@@ -53,6 +54,11 @@ pub fn link(program: &Program, sysroot: &Sysroot, options: &LinkOptions, progres
         libraries: &[Source { name: "compiler_builtins.ll", text: &builtins }],
         linker_script: Source { name: &script_name, text: &script },
         symbols: &symbols,
+    })
+    .map_err(anyhow::Error::from)
+    .map_err(|error| match format!("{error:#}").contains("undefined symbol `__dc_main`") {
+        true => anyhow!("it has no entry point; {NO_ENTRY}"),
+        false => error,
     })
     .with_context(|| format!("cannot make SH-4 code for `{}`", program.name))?;
     write_atomically(&elf_path, &elf)?;

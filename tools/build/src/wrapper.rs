@@ -1,10 +1,12 @@
 //! Stands between cargo and rustc, and changes what no profile or flag can change for one kind of crate alone.
 
 use crate::TARGET;
+use crate::cures::{self, Subject};
 use anyhow::{Context, Result};
 use std::env;
 use std::ffi::OsString;
-use std::process::{Command, ExitCode};
+use std::io::{self, BufReader};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 /// Set for the wrapper. It holds the user's own wrapper, if they have one, which still sees the host's crates.
 const MARKER: &str = "DC_WRAPS_RUSTC";
@@ -38,7 +40,13 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     let text: Vec<String> = arguments.iter().map(|argument| argument.to_string_lossy().into()).collect();
 
     let mut command = Command::new(&compiler);
+    let mut subject = None;
     if value_of(&text, "--target") == Some(TARGET) {
+        subject = (value_of(&text, "--error-format") == Some("json")).then(|| Subject {
+            package: env::var("CARGO_PKG_NAME").unwrap_or_default(),
+            is_own: env::var_os("CARGO_PRIMARY_PACKAGE").is_some(),
+            is_binary: value_of(&text, "--crate-type") == Some("bin"),
+        });
         let mut linker = OsString::from("-Clinker=");
         linker.push(env::current_exe().unwrap_or_else(|_| "cargo-dc".into()));
         command.args(rewrite(&with_test_harness(text))).arg(linker).env("RUSTC_BOOTSTRAP", "1").env(LINKER_MARKER, "1");
@@ -48,13 +56,23 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
         command = Command::new(users_wrapper);
         command.arg(compiler).args(arguments);
     }
-    Some(match command.status() {
+    Some(match run(&mut command, subject) {
         Ok(status) => ExitCode::from(status.code().map_or(1, |code| code as u8)),
         Err(error) => {
             eprintln!("error: cannot start {}: {error}", command.get_program().display());
             ExitCode::FAILURE
         }
     })
+}
+
+fn run(rustc: &mut Command, subject: Option<Subject>) -> io::Result<ExitStatus> {
+    let Some(subject) = subject else { return rustc.status() };
+    let mut child = rustc.stderr(Stdio::piped()).spawn()?;
+    if let Some(messages) = child.stderr.take() {
+        // This fails only when cargo has gone, and there is nobody to tell.
+        let _ = cures::relay(&subject, BufReader::new(messages), &mut io::stderr());
+    }
+    child.wait()
 }
 
 fn value_of<'a>(arguments: &'a [String], option: &str) -> Option<&'a str> {

@@ -29,24 +29,11 @@ pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
 
 /// Fills a temporary file beside `path`, and renames it only if all went well.
 pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-        return Err(Error::at(path, "is a folder, pipe or device; give the path of a file to write"));
-    }
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).writing(path)?;
-
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".dc-disc-");
-    // Temporary files are private by default; the result should follow the umask.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let temporary = builder.tempfile_in(folder).writing(path)?;
-
-    let mut output = BufWriter::with_capacity(1 << 18, temporary.as_file());
+    fs::create_dir_all(dc_output::folder_of(path)).writing(path)?;
+    let mut partial = dc_output::Partial::create(path).writing(path)?;
+    let mut output = BufWriter::with_capacity(1 << 18, partial.file());
     fill(&mut output)?;
     output.flush().writing(path)?;
     drop(output);
-    temporary.persist(path).map_err(|failure| failure.error).writing(path)?;
-    Ok(())
+    partial.finish().writing(path)
 }

@@ -10,6 +10,7 @@ use crate::console::{Event, Machine};
 use crate::{Image, Picture, Setup};
 use anyhow::{Context, Result, bail, ensure};
 use debugging::Debugging;
+pub use input::flycast_can_play;
 use process::Process;
 pub(crate) use screen::Screen;
 pub use screen::find_xvfb;

@@ -23,7 +23,7 @@ pub mod testing;
 pub use crash::CrashTrace;
 pub use dc_sim::{Cable, InputScript, Rule, Symbols};
 pub use dcload::{Address, Dcload, FolderState, find_dc_tool};
-pub use flycast::{find_flycast, find_xvfb};
+pub use flycast::{find_flycast, find_xvfb, flycast_can_play};
 pub use gdb::{Gdb, GdbServer, find_gdb};
 pub use image::Image;
 pub use lxdream::find_lxdream;

@@ -5,6 +5,7 @@
 //! is before and after a case that needs a machine of its own, and after one that has changed what is plugged in.
 
 mod junit;
+mod reminder;
 mod report;
 mod screenshots;
 mod session;
@@ -78,6 +79,8 @@ pub struct TestOptions<'a> {
     pub screenshots: Screenshots,
     /// Makes something that boots from an ELF file, in that file's folder.
     pub make_image: &'a dyn Fn(&Path) -> Result<Image>,
+    /// Tells the user that a case is taking long.
+    pub notify: &'a dyn Fn(&str),
     /// Ends the run with an error when it is raised.
     pub interrupt: &'a AtomicBool,
 }

@@ -63,6 +63,9 @@ rules! {
     /// The program wrote to the memory of the BIOS and the loader.
     LowMemory "low-memory"
     "Keep everything at or above 0x8C010000. Look for a stray pointer."
+    /// The program read or wrote through a null pointer.
+    NullPointer "null-pointer"
+    "Look for a null pointer, or a field or element of one. To read the boot ROM on purpose, use 0xA0000000."
     /// The program used hardware that belongs to dcload.
     LoaderHardware "loader-hardware"
     "Under dcload-serial, leave the serial port alone and print through the loader. Under dcload-ip, leave PMCR1 alone."

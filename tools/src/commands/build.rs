@@ -2,8 +2,8 @@
 
 use crate::assets::{self, Assets};
 use crate::settings::Settings;
-use crate::status;
 use crate::workspace::{self, CargoOptions, Package, Workspace};
+use crate::{outputs, status};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use dc_build::{Program, Sysroot};
@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Only this binary; may be repeated
     #[arg(long, value_name = "NAME")]
     bin: Vec<String>,
+    /// Every binary
+    #[arg(long)]
+    bins: bool,
     /// Only this example; may be repeated
     #[arg(long, value_name = "NAME")]
     example: Vec<String>,
@@ -87,17 +90,26 @@ impl Build {
     pub fn finish(&self, program: &Program, with_disc: bool) -> Result<Output> {
         let path = |extension: &str| self.workspace.output_folder().join(format!("{}.{extension}", program.name));
         let (elf, disc) = (path("elf"), path("cdi"));
-        let code = fs::read(self.link(program)?)?;
+        let linked = self.link(program)?;
+        let code = fs::read(&linked)?;
+        outputs::check(&[&elf, &disc], &[])?;
+        // The disc is what can still fail, so it comes first, and a failure leaves the last good pair.
+        let mut made = None;
+        if with_disc {
+            let (options, assets) = self.disc_and_assets(program)?;
+            made = Some((options.write(&linked, &disc)?, assets));
+        }
         if !fs::read(&elf).is_ok_and(|old| old == code) {
-            // The disc of an older program must not be taken for this one's.
-            remove_if_present(&disc)?;
+            if !with_disc {
+                // The disc of an older program must not be taken for this one's.
+                remove_if_present(&disc)?;
+            }
             dc_build::write_atomically(&elf, &code)?;
         }
         let size = dc_disc::BootFile::from_elf(&elf).map(|boot| format!(" ({} bytes to load)", boot.bytes().len()));
         status::progress("Wrote", &format!("{}{}", elf.display(), size.unwrap_or_default()));
-        if with_disc {
-            let (options, assets) = self.disc_and_assets(program)?;
-            options.write(&elf, &disc)?;
+        if let Some((written, assets)) = made {
+            written.announce();
             assets.map_or(Ok(()), |assets| assets.report_use(&elf, &disc))?;
         }
         Ok(Output { elf, disc: with_disc.then_some(disc) })
@@ -117,6 +129,7 @@ impl Arguments {
         let build = Build::compile(&self.cargo, "build", |cargo| {
             cargo.args(features.iter().flat_map(|feature| ["--features", feature]));
             cargo.args(self.bin.iter().flat_map(|name| ["--bin", name]));
+            cargo.args(self.bins.then_some("--bins"));
             cargo.args(self.example.iter().flat_map(|name| ["--example", name]));
         })?;
         for (index, program) in build.programs.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! `cargo dc disc`, and the discs that the other commands make.
 
-use crate::status;
-use anyhow::{Context, Result, ensure};
+use crate::{outputs, status};
+use anyhow::{Context, Result};
 use clap::Args;
 use dc_disc::{BootFile, Disc, Header, Layout, LicenceStore, Logo};
 use std::path::{Path, PathBuf};
@@ -118,24 +118,46 @@ impl DiscOptions {
     }
 
     /// Writes the disc that boots `elf`, with the user's licence block if they have one.
-    pub fn write(&self, elf: &Path, image: &Path) -> Result<()> {
+    pub fn write(&self, elf: &Path, image: &Path) -> Result<Written> {
         let mut disc = self.disc(elf)?;
         disc.licence = LicenceStore::for_user()?.load()?;
-        let summary = disc.write_cdi(image)?;
-        status::progress(
-            "Wrote",
-            &format!("{} ({:.1} MiB)", image.display(), summary.bytes as f64 / f64::from(1 << 20)),
-        );
-        if disc.licence.is_none() {
+        let bytes = disc.write_cdi(image)?.bytes;
+        Ok(Written { image: image.into(), bytes, has_licence: disc.licence.is_some() })
+    }
+
+    /// Whether the disc would hold nothing but its program.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.audio.is_empty()
+    }
+}
+
+/// A disc image that is complete.
+pub struct Written {
+    image: PathBuf,
+    bytes: u64,
+    has_licence: bool,
+}
+
+impl Written {
+    pub fn announce(&self) {
+        let size = self.bytes as f64 / f64::from(1 << 20);
+        status::progress("Wrote", &format!("{} ({size:.1} MiB)", self.image.display()));
+        if !self.has_licence {
             status::note("this disc boots in emulators only; for a real console, see `cargo dc licence --help`");
         }
-        Ok(())
     }
 }
 
 pub fn execute(arguments: &Arguments) -> Result<()> {
     let Arguments { elf, output, disc } = arguments;
-    let is_same_file = output.canonicalize().is_ok_and(|output| elf.canonicalize().is_ok_and(|elf| elf == output));
-    ensure!(!is_same_file, "the image would replace the program {}; give -o another name", elf.display());
-    disc.write(elf, output)
+    // The disc itself guards its files and audio, and makes a folder that is missing.
+    let mut inputs = vec![elf.as_path()];
+    if let Some(LogoChoice::Png(logo)) = &disc.logo {
+        inputs.push(logo);
+    }
+    if output.exists() {
+        outputs::check(&[output], &inputs)?;
+    }
+    disc.write(elf, output)?.announce();
+    Ok(())
 }

@@ -4,7 +4,7 @@ use super::build::{self, Build};
 use super::debug::{self, GdbOptions};
 use super::place::{LinkOptions, Place};
 use crate::host_files::Watcher;
-use crate::status;
+use crate::{outputs, status};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use dc_build::Program;
@@ -27,7 +27,7 @@ pub const INTERRUPTED: u8 = 130;
     hardware rule, and 124 on a time-out.")]
 pub struct Arguments {
     /// An ELF or CDI file to run, in place of a package
-    #[arg(conflicts_with_all = ["package", "workspace", "bin", "example", "no_disc", "features", "profile", "manifest_path"])]
+    #[arg(conflicts_with_all = ["package", "workspace", "bin", "bins", "example", "no_disc", "features", "profile", "manifest_path"])]
     image: Option<PathBuf>,
     /// Where to run: flycast, sim, lxdream, serial:DEVICE or ip:ADDRESS [default: flycast where it is installed, else sim]
     #[arg(long, value_name = "WHERE")]
@@ -88,6 +88,11 @@ impl MachineOptions {
         !self.allow.is_empty() || self.seed.is_some()
     }
 
+    /// The input script, and the files that it names.
+    pub fn inputs<'a>(&'a self, setup: &'a Setup) -> Vec<&'a Path> {
+        self.input.as_deref().into_iter().chain(setup.input.files()).collect()
+    }
+
     pub fn setup(&self, place: &Place) -> Result<Setup> {
         let mut setup = Setup::new(place.platform());
         ensure!(
@@ -127,14 +132,6 @@ pub fn interrupt_flag() -> Result<Arc<AtomicBool>> {
         flag::register(signal, Arc::clone(&raised))?;
     }
     Ok(raised)
-}
-
-/// Refuses at once a file that could only fail to be written at the end of the run.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-    Ok(())
 }
 
 fn only_program(build: &Build) -> Result<&Program> {
@@ -185,6 +182,9 @@ impl Arguments {
         }
         let is_headless = self.headless || !dc_run::has_display();
         let mut setup = self.machine.setup(&self.on.clone().map_or_else(|| self.default_place(is_headless), Ok)?)?;
+        if self.on.is_none() && !dc_run::flycast_can_play(&setup.input, is_headless || self.screenshot.is_some()) {
+            setup.platform = Platform::Simulator;
+        }
         let is_flycast = setup.platform == Platform::Flycast;
         let is_simulator = setup.platform == Platform::Simulator;
         ensure!(is_simulator || self.profile_out.is_none(), "only the simulator has a profiler; use `--on sim`");
@@ -198,10 +198,18 @@ impl Arguments {
         setup.headless = is_headless || (is_flycast && self.screenshot.is_some());
         setup.vmu = self.vmu.clone();
         setup.profile = self.profile_out.clone();
-        for path in [&self.screenshot, &self.vmu, &self.profile_out, &self.wav].into_iter().flatten() {
-            check_writable(path)?;
-        }
+        self.check_outputs(&setup, None)?;
         Ok(setup)
+    }
+
+    fn check_outputs(&self, setup: &Setup, image: Option<&Image>) -> Result<()> {
+        let mut files: Vec<PathBuf> = [&self.screenshot, &self.wav].into_iter().flatten().cloned().collect();
+        files.extend(self.profile_out.iter().flat_map(|path| dc_run::profile_files(path)));
+        outputs::check(&files, &self.machine.inputs(setup))?;
+        // A script may plug the run's own card in again, and a card is never written over a file that is not one.
+        files.extend(self.vmu.clone());
+        let program: Vec<&Path> = image.iter().flat_map(|image| [Some(image.path()), image.elf()]).flatten().collect();
+        outputs::check(&files, &program)
     }
 }
 
@@ -222,6 +230,7 @@ impl Arguments {
             Some(path) => Image::open(path)?,
             None => build_image(&self.build, setup, &mut watcher)?,
         };
+        self.check_outputs(setup, Some(&image))?;
         setup.gdb.iter().try_for_each(|gdb| debug::check_image(&image, gdb))?;
         Ok(Prepared { image, _watcher: watcher })
     }

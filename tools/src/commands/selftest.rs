@@ -35,6 +35,8 @@ pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
         .iter()
         .filter(|package| package.folder().parent() == Some(&root.join("tests")) && package.depends_on("dc-boot"));
     arguments.tests.cargo.default_to(root.join("Cargo.toml"), suites.map(|package| package.name.clone()).collect());
+    // The report's cycles should be those of the code that games get.
+    arguments.tests.cargo.prefer_profile("release");
 
     let results = arguments.tests.execute(test::Mode::Test, &mut anstream::stderr())?;
     let mut output = std::io::stdout().lock();

@@ -2,9 +2,9 @@
 
 use super::build::Build;
 use super::place::Place;
-use super::run::{MachineOptions, check_writable, interrupt_flag, seconds};
-use crate::status;
+use super::run::{MachineOptions, interrupt_flag, seconds};
 use crate::workspace::{CargoOptions, Workspace};
+use crate::{outputs, status};
 use anyhow::{Context, Result};
 use clap::Args;
 use dc_build::Program;
@@ -19,6 +19,15 @@ use std::time::Duration;
 
 /// What `cargo test` exits with when a test fails.
 const FAILED: u8 = 101;
+
+/// The checks of `cargo test`. Cargo names its files after these settings, so those of `build` stay fresh beside them.
+/// Macros and build scripts go without, so that both commands share them.
+const CHECKS: [&str; 4] = [
+    "--config=profile.release.debug-assertions=true",
+    "--config=profile.release.overflow-checks=true",
+    "--config=profile.release.build-override.debug-assertions=false",
+    "--config=profile.release.build-override.overflow-checks=false",
+];
 
 #[derive(Args)]
 #[group(skip)]
@@ -47,6 +56,12 @@ pub struct Arguments {
     /// Show what they print as they run
     #[arg(long, alias = "nocapture")]
     no_capture: bool,
+    /// Show what those that pass have printed, at the end
+    #[arg(long)]
+    show_output: bool,
+    /// Accepted for habit's sake: the console runs one at a time
+    #[arg(long = "test-threads", value_name = "N", hide = true)]
+    _test_threads: Option<std::num::NonZeroUsize>,
     /// Accepted for habit's sake: a failure never stops the other test programs
     #[arg(long = "no-fail-fast", hide = true)]
     _no_fail_fast: bool,
@@ -88,6 +103,18 @@ struct Targets {
     /// Only this file in benches/
     #[arg(long, value_name = "NAME")]
     bench: Vec<String>,
+    /// Every binary's unit tests
+    #[arg(long)]
+    bins: bool,
+    /// Every target that has `test = true`
+    #[arg(long)]
+    tests: bool,
+    /// Every target that has `bench = true`
+    #[arg(long)]
+    benches: bool,
+    /// Every target, examples included
+    #[arg(long)]
+    all_targets: bool,
 }
 
 #[derive(Args)]
@@ -110,7 +137,7 @@ struct Prepared {
     program: Program,
     label: String,
     elf: PathBuf,
-    /// Absent when the package puts no files on its disc, and the ELF boots alone.
+    /// Absent when the package puts neither files nor audio on its disc, and the ELF boots alone.
     disc: Option<super::disc::DiscOptions>,
     screenshots: Screenshots,
 }
@@ -133,7 +160,14 @@ impl Targets {
         let named = [("--bin", &self.bin), ("--test", &self.test), ("--bench", &self.bench)];
         let mut flags: Vec<&str> =
             named.iter().flat_map(|(flag, names)| names.iter().flat_map(|name| [*flag, name])).collect();
-        flags.extend(self.lib.then_some("--lib"));
+        let switches = [
+            ("--lib", self.lib),
+            ("--bins", self.bins),
+            ("--tests", self.tests),
+            ("--benches", self.benches),
+            ("--all-targets", self.all_targets),
+        ];
+        flags.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag));
         match mode {
             _ if !flags.is_empty() => flags,
             Mode::Test => vec!["--tests"],
@@ -146,6 +180,9 @@ impl Arguments {
     fn prepare(&self, mode: Mode) -> Result<Vec<Prepared>> {
         let compiled = Build::compile(&self.cargo, "test", |cargo| {
             cargo.arg("--no-run").args(self.targets.flags(mode));
+            if mode == Mode::Test && !self.cargo.has_profile() {
+                cargo.args(CHECKS);
+            }
         });
         let mut build = compiled.inspect_err(|_| self.explain_missing_runtime())?;
         let mut programs = std::mem::take(&mut build.programs);
@@ -157,7 +194,7 @@ impl Arguments {
             Ok(Prepared {
                 label: format!("{kind}{source} of {}", package.name),
                 elf: build.link(&program).inspect_err(|_| explain_missing_main(&program))?,
-                disc: Some(build.disc_options(&program)?).filter(|disc| !disc.files.is_empty()),
+                disc: Some(build.disc_options(&program)?).filter(|disc| !disc.is_empty()),
                 screenshots: Screenshots {
                     references: package.folder().join("tests/screenshots"),
                     failures: build.workspace.output_folder().join("screenshots").join(&package.name),
@@ -219,16 +256,21 @@ impl Arguments {
             Ok(Image::Disc { path, symbols: Some(elf.into()) })
         };
         let screenshots = prepared.screenshots.clone();
-        let options = TestOptions { setup, timeout: self.timeout, screenshots, make_image: &make_image, interrupt };
+        let options = TestOptions {
+            setup,
+            timeout: self.timeout,
+            screenshots,
+            make_image: &make_image,
+            notify: &status::note,
+            interrupt,
+        };
         let suite = Suite::open(&prepared.program.name, &prepared.elf, &options)?;
         let all = suite.list()?;
         let chosen = self.choose(&all, mode);
         if !self.list {
-            return Report::new(output, results, self.no_capture, mode == Mode::Bench).run(
-                &suite,
-                &chosen,
-                all.len() - chosen.len(),
-            );
+            return Report::new(output, results, self.no_capture, mode == Mode::Bench)
+                .showing_successes(self.show_output)
+                .run(&suite, &chosen, all.len() - chosen.len());
         }
         for case in chosen {
             writeln!(output, "{}: {}", case.name, if case.is_benchmark { "benchmark" } else { "test" })?;
@@ -239,8 +281,11 @@ impl Arguments {
     /// An error in one program ends the run, and is among the results.
     pub fn execute(&self, mode: Mode, output: &mut dyn Write) -> Result<Vec<SuiteResults>> {
         let setup = self.machine.setup(&self.on)?;
-        self.junit.as_deref().map(check_writable).transpose()?;
+        outputs::check(self.junit.as_slice(), &self.machine.inputs(&setup))?;
         let suites = self.prepare(mode)?;
+        for Prepared { program, elf, .. } in &suites {
+            outputs::check(self.junit.as_slice(), &[elf, &program.source, &program.manifest])?;
+        }
         if mode == Mode::Bench && matches!(setup.platform, Platform::Flycast | Platform::Lxdream) {
             let emulator = setup.platform;
             status::warning(&format!(

@@ -34,6 +34,27 @@ fn builds_at_once_or_after_damage_give_the_same_disc() {
     }
     project.expect(0, "build");
     assert!(fs::read(project.built("cdi")).unwrap() == disc);
+
+    let elf = fs::read(project.built("elf")).unwrap();
+    project.configure("[package.metadata.dreamcast]", "logo = 'logo.png'\nstack-size = '32K'").write("logo.png", "cut");
+    assert_has(&project.expect(1, "build").errors, "logo.png");
+    assert!(fs::read(project.built("cdi")).unwrap() == disc && fs::read(project.built("elf")).unwrap() == elf);
+}
+
+#[test]
+fn the_commonest_mistakes_get_their_cure() {
+    let project = Project::new("mistaken");
+    for rest in ["extern crate alloc;", "use dc_boot as _;"] {
+        project.write("src/main.rs", &format!("#![no_std]\n#![no_main]\n{rest}\n"));
+        assert_has(&project.expect(1, "build").errors, "`#[dc_boot::entry]` on its `fn main`");
+    }
+    project
+        .configure("[dependencies]", "hosted = { path = 'hosted' }")
+        .write("hosted/Cargo.toml", "[package]\nname = 'hosted'\nedition = '2024'\n")
+        .write("hosted/src/lib.rs", "pub fn name() -> Option<String> { None }\n");
+    let errors = project.expect(1, "build").errors;
+    assert_has(&errors, "depend on `hosted` with `default-features = false`");
+    assert!(!errors.contains("build-std") && !errors.contains("cannot find"), "{errors}");
 }
 
 #[test]

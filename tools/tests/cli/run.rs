@@ -48,6 +48,54 @@ fn a_script_plays_and_the_screenshot_shows_it() {
 }
 
 #[test]
+fn a_script_chooses_the_simulator_or_is_refused() {
+    PLAYER.write("erase.txt", "5 A1 erase\n").write("empty-port.txt", "5 B press a\n");
+    // Any program will do as Flycast, since it must not be started.
+    let mut run = PLAYER.command("run --input erase.txt --frames 6 --headless");
+    run.arg(PLAYER.built("cdi")).env("DC_FLYCAST", env!("CARGO_BIN_EXE_cargo-dc"));
+    assert_has(&expect(0, &mut run).errors, "in the simulator");
+    assert_has(&play(1, "--input empty-port.txt").errors, "`0 B plug controller`");
+}
+
+#[cfg(unix)]
+#[test]
+fn outputs_follow_links_and_spare_pipes_and_inputs() {
+    use std::os::unix::fs::{FileTypeExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let dc = |code, words: &str| expect(code, crate::project::cargo_dc(words).current_dir(&folder)).errors;
+    fs::copy(PLAYER.built("cdi"), path("v.cdi")).unwrap();
+    fs::copy(PLAYER.built("elf"), path("v.elf")).unwrap();
+    fs::create_dir(path("art")).unwrap();
+    fs::write(path("art/a.obj"), "v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    let run = "run v.cdi --on sim --frames 5";
+    let writers = [
+        (format!("{run} --screenshot"), "png"),
+        (format!("{run} --wav"), "wav"),
+        (format!("{run} --profile-out"), "txt"),
+        ("disc v.elf -o".into(), "cdi"),
+        ("convert art/a.obj -o".into(), "dcmesh"),
+        ("pack art -o".into(), "pack"),
+    ];
+    for (command, extension) in writers {
+        let [pipe, link, target] = ["pipe", "link", "target"].map(|name| format!("{name}.{extension}"));
+        expect(0, std::process::Command::new("mkfifo").arg(path(&pipe)));
+        assert_has(&dc(1, &format!("{command} {pipe}")), "it is a pipe");
+        assert!(fs::metadata(path(&pipe)).unwrap().file_type().is_fifo());
+        symlink(&target, path(&link)).unwrap();
+        dc(0, &format!("{command} {link}"));
+        assert!(path(&link).is_symlink() && path(&target).is_file(), "{command}");
+    }
+    assert_has(&dc(1, &format!("{run} --vmu pipe.png")), "it is a pipe");
+    assert_has(&dc(1, "test --junit pipe.png"), "it is a pipe");
+    for option in ["--screenshot v.cdi", "--wav v.elf", "--vmu ./v.cdi"] {
+        assert_has(&dc(1, &format!("{run} {option}")), "would replace the input");
+    }
+    assert_has(&dc(1, &format!("{run} --wav link.png --screenshot target.png")), "two outputs");
+}
+
+#[test]
 fn flycast_keeps_the_memory_card() {
     if places().contains(&"flycast") {
         play(0, "--on flycast --frames 5 --vmu kept.vmu");

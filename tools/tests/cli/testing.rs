@@ -29,6 +29,7 @@ fn plain_tests_print_what_they_print_on_the_host() {
         (0, "--exact tests::passes"),
         (101, "--ignored"),
         (101, "--include-ignored --skip message"),
+        (0, "--show-output passes"),
         (0, "--list"),
         (0, "nothing"),
     ];
@@ -57,17 +58,23 @@ fn a_test_that_faults_or_hangs_fails_alone() {
             "test tests::c_hangs ... FAILED",
             "test tests::d_takes_its_own_time ... ok",
             "test tests::e_exits ... FAILED",
+            "test tests::e_exits_like_a_panic - should panic ... FAILED",
             "test tests::f_multiplies ... ok",
         ];
-        assert_eq!(summary(&output)[1..7], expected, "{output}");
+        assert_eq!(summary(&output)[1..8], expected, "{output}");
         assert_has(&output, "CPU fault");
         assert_has(&output, "about to hang\nnote: timed out after 200ms");
         assert!(!output.contains("chatter"));
     }
     check_wishes(&project);
     assert_has(&project.expect(0, "test quietly --no-capture").output, "chatter");
+    let shown = project.expect(0, "test --bins -j 2 multiplies -- --show-output --test-threads=4").output;
+    assert_has(&shown, "---- tests::f_multiplies stdout ----\nchecks true");
+    assert!(!project.expect(2, "test -- --unheard-of").errors.contains("-- --"));
 
-    let figures = project.expect(0, "bench --json");
+    let figures = project.expect(0, "bench --json --show-output");
+    assert_has(&figures.errors, "checks false");
+    assert!(!project.expect(0, "test --no-run").errors.contains("Compiling"));
     assert_has(&figures.errors, "cycles/iter");
     let figures: serde_json::Value = serde_json::from_str(&figures.output).unwrap();
     let [benchmark] = figures["benchmarks"].as_array().unwrap().as_slice() else { panic!("{figures}") };
@@ -79,8 +86,19 @@ fn a_test_that_faults_or_hangs_fails_alone() {
 fn check_wishes(project: &Project) {
     let output = project.expect(101, "test wishes::").output;
     let results: Vec<&str> = output.lines().filter_map(|line| Some(line.split_once(" ... ")?.1)).collect();
-    assert_eq!(results, ["ok", "FAILED", "FAILED", "FAILED", "FAILED", "ignored, not today", "ok"], "{output}");
-    for reason in ["rule `vram-byte-write`", "\"string\" is not a cable", "`dance`", "no such key", "; 1 ignored;"] {
+    assert_eq!(
+        results,
+        ["ok", "FAILED", "FAILED", "FAILED", "FAILED", "ignored, not today", "ok", "FAILED"],
+        "{output}"
+    );
+    for reason in [
+        "rule `vram-byte-write`",
+        "rule `null-pointer`",
+        "\"string\" is not a cable",
+        "`dance`",
+        "no such key",
+        "; 1 ignored;",
+    ] {
         assert_has(&output, reason);
     }
     if places().contains(&"flycast") {
@@ -110,4 +128,9 @@ fn screenshots_are_blessed_and_compared() {
     let difference = dc_run::Picture::load(&difference).unwrap();
     assert_eq!([difference.pixel(100, 50), difference.pixel(400, 50)], [Some([255, 0, 0]), Some([0; 3])]);
     project.expect(0, "test --test screen --tolerance 10");
+
+    // Audio alone calls for a disc, so its file is read.
+    fs::remove_dir_all(project.folder.join("assets")).unwrap();
+    project.configure("[package.metadata.dreamcast]", "audio = 'song.wav'").write("song.wav", "not a song");
+    assert_has(&project.expect(1, "test --test screen").errors, "song.wav");
 }

@@ -8,12 +8,13 @@ use dc_catalog::classes::{archive::ARCHIVE, plain::COPY};
 use dc_catalog::{Catalog, Patterns};
 
 use super::{Archive, Item, PackSettings, PackSummary, safe_name, write};
-use crate::files::{folder_of, real_path};
+use crate::files::{destination, folder_of, real_path};
 use crate::job::Contents;
 use crate::{Error, Job, Options, Result};
 
 /// Packs a folder's files as they are. Hidden files are left out, and so is the pack if it is in the folder.
 pub fn pack(folder: &Path, output: &Path, settings: &PackSettings) -> Result<PackSummary> {
+    let output = &destination(output)?;
     let mut kinds = Patterns::default();
     kinds.add("**", &COPY).map_err(|cause| Error::new(folder, cause))?;
     let catalog = Catalog::scan(folder, &kinds)?;
@@ -45,7 +46,7 @@ pub fn unpack(archive: &Path, folder: &Path) -> Result<usize> {
             return Err(item.error("the archive uses this name twice"));
         }
         let (path, bytes) = (folder.join(&item.name), item.load()?);
-        if path.symlink_metadata().is_ok() && !fs::read(&path).is_ok_and(|old| old == bytes) {
+        if path.symlink_metadata().is_ok() && !fs::read(destination(&path)?).is_ok_and(|old| old == bytes) {
             return Err(Error::new(&path, "it differs from the archive's; remove it, or give -o another folder"));
         }
     }

@@ -28,6 +28,11 @@ const KEY_CODES: [(u8, &[u8]); 6] = [
     (0xE0, &[37, 50, 64, 133, 105, 62, 108, 134]),
 ];
 
+/// Whether Flycast can perform every line of `script`.
+pub fn flycast_can_play(script: &InputScript, is_headless: bool) -> bool {
+    calls_by_frame(script, is_headless).is_ok()
+}
+
 /// One line of Lua for each frame in which something happens. Only numbers go into it.
 ///
 /// Lua cannot press keys or mouse buttons. `xdotool` does, and only on a screen that is Flycast's alone.

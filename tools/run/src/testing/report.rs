@@ -16,6 +16,7 @@ pub struct Report<'a> {
     /// Whether the tests' own text is printed as it comes, and not just for those that fail.
     is_live: bool,
     shows_cycles: bool,
+    shows_successes: bool,
     /// Ignored cases that are still to be printed, last first.
     skipped: Vec<Case>,
     results: &'a mut SuiteResults,
@@ -24,7 +25,12 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// With `is_live`, the tests' own text is not captured. With `shows_cycles`, benchmarks print their figures.
     pub fn new(output: &'a mut dyn Write, results: &'a mut SuiteResults, is_live: bool, shows_cycles: bool) -> Self {
-        Self { output, is_live, shows_cycles, skipped: Vec::new(), results }
+        Self { output, is_live, shows_cycles, shows_successes: false, skipped: Vec::new(), results }
+    }
+
+    /// With `is_wanted`, what passing tests have printed is shown at the end.
+    pub fn showing_successes(self, is_wanted: bool) -> Self {
+        Self { shows_successes: is_wanted, ..self }
     }
 
     /// Runs those of `cases` that are not ignored. What had been learnt before an error is printed and kept too.
@@ -35,11 +41,11 @@ impl<'a> Report<'a> {
         self.skipped = skipped.iter().rev().copied().cloned().collect();
         if let Err(error) = suite.run(&chosen, &mut self) {
             writeln!(self.output)?;
-            self.print_failures()?;
+            self.print_outputs()?;
             return Err(error);
         }
         self.print_skipped_before(usize::MAX)?;
-        self.print_failures()?;
+        self.print_outputs()?;
 
         let [passed, failed, ignored] = self.results.counts();
         let measured = self.results.cases.iter().filter(|(_, verdict)| self.measurement(verdict).is_some()).count();
@@ -66,15 +72,20 @@ impl<'a> Report<'a> {
         Ok(())
     }
 
-    fn print_failures(&mut self) -> Result<()> {
-        let failures: Vec<_> = self.results.cases.iter().filter(|(_, verdict)| !verdict.passed).collect();
-        if !failures.is_empty() {
-            writeln!(self.output, "\nfailures:\n")?;
-            for (case, verdict) in &failures {
+    fn print_outputs(&mut self) -> Result<()> {
+        for (heading, passed) in [("successes", true), ("failures", false)] {
+            let is_listed = |verdict: &Verdict| verdict.passed == passed && verdict.skipped.is_none();
+            let cases: Vec<_> = self.results.cases.iter().filter(|(_, verdict)| is_listed(verdict)).collect();
+            let is_shown = if passed { self.shows_successes } else { !cases.is_empty() };
+            if !is_shown {
+                continue;
+            }
+            writeln!(self.output, "\n{heading}:\n")?;
+            for (case, verdict) in cases.iter().filter(|(_, verdict)| !passed || !verdict.output.is_empty()) {
                 writeln!(self.output, "---- {} stdout ----\n{}", case.name, verdict.output)?;
             }
-            writeln!(self.output, "\nfailures:")?;
-            for (case, _) in &failures {
+            writeln!(self.output, "\n{heading}:")?;
+            for (case, _) in &cases {
                 writeln!(self.output, "    {}", case.name)?;
             }
         }

@@ -30,6 +30,8 @@ impl Screenshots {
             Platform::Console => (".console", 24, 1.0),
         };
         let tolerance = self.tolerance.unwrap_or(tolerance);
+        let total = picture.pixels.len();
+        let allowed = (tolerance * total as f64 / 100.0) as usize;
         let own = self.references.join(format!("{name}{suffix}.png"));
         let reference = if own.exists() { own.clone() } else { self.references.join(format!("{name}.png")) };
         let [actual, difference] = ["actual", "diff"].map(|kind| self.failures.join(format!("{name}.{kind}.png")));
@@ -41,7 +43,7 @@ impl Screenshots {
             None => Mismatch::Other("does not exist".into()),
             Some(Err(error)) => Mismatch::Other(format!("is unreadable ({})", error.root_cause())),
             Some(Ok(expected)) => match compare(&expected, picture, step) {
-                Mismatch::Pixels { percent, .. } if percent <= tolerance => return Ok(()),
+                Mismatch::Pixels { count, .. } if count <= allowed => return Ok(()),
                 mismatch => mismatch,
             },
         };
@@ -53,9 +55,11 @@ impl Screenshots {
         }
         let (problem, marked) = match mismatch {
             Mismatch::Other(problem) => (problem, String::new()),
-            Mismatch::Pixels { count, percent, marked } => {
+            Mismatch::Pixels { count, marked } => {
                 marked.save(&difference)?;
-                let problem = format!("differs in {count} pixels ({percent:.3}%, where {tolerance}% may)");
+                let plural = if count == 1 { "" } else { "s" };
+                let limit = if allowed == 0 { "none".into() } else { format!("{allowed} ({tolerance}%)") };
+                let problem = format!("differs in {count} pixel{plural} of {total}, where {limit} may");
                 (problem, format!("\n  difference: {}", difference.display()))
             }
         };
@@ -68,7 +72,7 @@ impl Screenshots {
 }
 
 enum Mismatch {
-    Pixels { count: usize, percent: f64, marked: Picture },
+    Pixels { count: usize, marked: Picture },
     Other(String),
 }
 
@@ -88,8 +92,7 @@ fn compare(expected: &Picture, actual: &Picture, step: u8) -> Mismatch {
     };
     let pixels: Vec<[u8; 3]> = expected.pixels.iter().zip(&actual.pixels).map(mark).collect();
     let count = pixels.iter().filter(|&&pixel| pixel == RED).count();
-    let percent = 100.0 * count as f64 / pixels.len().max(1) as f64;
-    Mismatch::Pixels { count, percent, marked: Picture { width, height, pixels } }
+    Mismatch::Pixels { count, marked: Picture { width, height, pixels } }
 }
 
 #[cfg(test)]
@@ -111,13 +114,13 @@ mod tests {
 
         let mut spotted = grey(90);
         spotted.pixels[7][2] = 98;
-        assert!(problem(&spotted, Platform::Simulator).contains("differs in 1 pixels"));
+        assert!(problem(&spotted, Platform::Simulator).contains("differs in 1 pixel of 200, where none may"));
         let marked = Picture::load(&strict.failures.join("title.diff.png")).unwrap();
         assert_eq!(marked.pixels[6..9], [[30; 3], [255, 0, 0], [30; 3]]);
 
         strict.check("title", &grey(98), Platform::Flycast).unwrap();
         assert!(!strict.failures.join("title.diff.png").exists());
-        assert!(problem(&grey(120), Platform::Flycast).contains("100.000%"));
+        assert!(problem(&grey(120), Platform::Flycast).contains("200 pixels of 200, where 2 (1%) may"));
         assert!(strict.check("../title", &grey(90), Platform::Simulator).is_err());
     }
 }

@@ -1,12 +1,13 @@
 //! One boot of a test program.
 
+use super::reminder::Reminder;
 use super::{Case, Observer, TestOptions, Verdict};
 use crate::console::{Console, Event, FAULT, PANIC, keep};
 use crate::sent_screen::SentScreen;
 use crate::{MachineSettings, Platform};
 use anyhow::{Result, bail, ensure};
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// Limits are counted in frames, so that a busy host cannot fail a test.
@@ -106,7 +107,12 @@ impl<'a> Session<'a> {
         let mut screenshot: Option<(String, u32)> = None;
         // The frame at which the program began to send its screen. The link's slowness is not the test's.
         let mut sending_since = None;
+        let (start, mut reminder) = (Instant::now(), Reminder::new());
         let end = loop {
+            if let Some(notice) = reminder.notice(&case.name, start.elapsed()) {
+                let used = frames / FRAMES_PER_SECOND;
+                (self.options.notify)(&format!("{notice}, and has used {used:.1}s of its {limit:?} on the console"));
+            }
             match self.advance()? {
                 Event::Sent(text) => {
                     observer.printed(&text)?;
@@ -184,11 +190,15 @@ impl<'a> Session<'a> {
 
     /// Why the case failed, if it did. That is empty where its own output says why.
     fn judge(&self, case: &Case, end: End, output: &str) -> Option<String> {
+        // `exit(101)` gives a panic's code too.
+        let has_panicked = |code: &str| code == PANIC && output.lines().any(is_panic_heading);
         match (end, &case.should_panic) {
             (End::Returned, None) | (End::Skipped(_), _) => None,
             (End::Returned, Some(_)) => Some("note: test did not panic as expected".into()),
-            (End::Exited(code), None) if code == PANIC => Some(self.console.locate_fault(output).unwrap_or_default()),
-            (End::Exited(code), Some(expected)) if code == PANIC => {
+            (End::Exited(code), None) if has_panicked(&code) => {
+                Some(self.console.locate_fault(output).unwrap_or_default())
+            }
+            (End::Exited(code), Some(expected)) if has_panicked(&code) => {
                 let message = panic_message(output);
                 (!message.contains(expected)).then(|| {
                     format!(
@@ -211,16 +221,17 @@ impl<'a> Session<'a> {
     }
 }
 
+fn is_panic_heading(line: &str) -> bool {
+    let mut parts = line.trim_end().rsplit(':');
+    line.contains("panicked at ")
+        && parts.next() == Some("")
+        && parts.take(2).all(|number| number.parse::<u32>().is_ok())
+}
+
 /// The panic's own words: neither what the test printed before it, nor its file's name.
 fn panic_message(output: &str) -> &str {
-    let is_heading = |line: &str| {
-        let mut parts = line.trim_end().rsplit(':');
-        line.contains("panicked at ")
-            && parts.next() == Some("")
-            && parts.take(2).all(|number| number.parse::<u32>().is_ok())
-    };
     let output = output.rfind("\npc  0x").map_or(output, |registers| &output[..=registers]);
-    let before: usize = output.split_inclusive('\n').take_while(|line| !is_heading(line)).map(str::len).sum();
+    let before: usize = output.split_inclusive('\n').take_while(|line| !is_panic_heading(line)).map(str::len).sum();
     output[before..].split_once('\n').map_or("", |(_, message)| message.strip_suffix('\n').unwrap_or(message))
 }
 

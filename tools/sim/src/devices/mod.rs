@@ -142,6 +142,11 @@ impl Devices {
         area.takes_only_longs() || area == Area::Drive
     }
 
+    /// Whether any device accepts a write to `address`.
+    pub fn takes_writes(address: u32) -> bool {
+        !matches!(Area::of(address), Area::BootRom | Area::Flash | Area::Nothing)
+    }
+
     /// The CPU cycles that one uncached access waits. These are estimates, not measurements.
     pub fn access_cycles(address: u32, write: bool) -> u32 {
         match Area::of(address) {

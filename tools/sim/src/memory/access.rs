@@ -8,6 +8,9 @@ use crate::devices::{Devices, Width};
 use crate::word::{Word, low_bytes};
 use crate::{Machine, Rule};
 
+/// Addresses below this are taken for a null pointer and an offset. On a console they lead to the boot ROM.
+const NULL_RANGE: u32 = 64 << 10;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
     Read,
@@ -157,7 +160,9 @@ impl Machine {
             return Ok(memory.read(address, size));
         }
         self.require_aligned(address, size, Direction::Read)?;
-        let value = match self.route(address, Direction::Read)? {
+        let route = self.route(address, Direction::Read)?;
+        self.guard_null(address, &route, "read");
+        let value = match route {
             Route::StoreQueue => {
                 self.broke(Rule::StoreQueue, format_args!("a store queue was read, at {address:#010x}"));
                 Word::derived(0, !0)
@@ -180,6 +185,7 @@ impl Machine {
         }
         self.require_aligned(address, size, Direction::Write)?;
         let route = self.route(address, Direction::Write)?;
+        self.guard_null(address, &route, "written");
         self.watch_operand(address, size, true, value.value);
         match route {
             Route::StoreQueue => self.write_queue(address, size, value),
@@ -252,6 +258,16 @@ impl Machine {
 
     pub(super) fn read_device(&mut self, physical: u32, size: u32) -> u32 {
         self.with_devices(|devices, now, host| devices.read(now, physical, width(size), host)) & low_bytes(size)
+    }
+
+    /// The MMU may map the lowest addresses to something else, which makes them as good as any.
+    #[inline(always)]
+    fn guard_null(&mut self, address: u32, route: &Route, verb: &str) {
+        if address < NULL_RANGE
+            && matches!(*route, Route::Cached { physical, .. } | Route::Uncached(physical) if physical == address)
+        {
+            self.broke(Rule::NullPointer, format_args!("{address:#010x} was {verb} through a null pointer"));
+        }
     }
 
     /// Reports a write into the loader's memory, unless it is the loader's own or a push on its stack.

@@ -53,6 +53,11 @@ impl Machine {
             return self.store_uncached(physical, size, value);
         }
         self.guard_loader(physical);
+        // The bus would object only when the line is evicted, in some innocent function, or never.
+        if !is_ram(physical) && !Devices::takes_writes(physical) {
+            let detail = format_args!("{address:#010x} was written, where there is no RAM: it may be a wild pointer");
+            self.broke(Rule::Unmodelled, detail);
+        }
         if !is_hit {
             self.counts.write_misses += 1;
             self.claim_bus(Freeze::Data);

@@ -72,6 +72,16 @@ fn low_memory() {
 }
 
 #[test]
+fn stray_pointers_stop_at_the_access() {
+    trips(Rule::NullPointer, "0x00000100 was written", "poke l, 0x100, 1", "0x100", "DATA");
+    trips(Rule::NullPointer, "0x00000000 was read", "peek l, 0x0", "0x0", "0xA0000000");
+    for wild in ["0x80000100", "0x00100000", "0x88000000"] {
+        trips(Rule::Unmodelled, "wild pointer", &format!("poke l, {wild}, 1"), wild, "DATA");
+    }
+    result("mov #0,r0; pref @r0");
+}
+
+#[test]
 fn unbounded_wait() {
     // Nothing has started a render, so its end never comes. A vertical blank does.
     let wait = "set r1, 0xA05F6900; 1: mov.l @r1,r0; tst #4,r0; bt 1b";

@@ -1,19 +1,19 @@
 //! A WAV file that appears only once it is complete.
 
 use anyhow::{Context, Result, ensure};
+use dc_output::Partial;
 use dc_sim::SOUND_RATE;
 use hound::{SampleFormat, WavSpec, WavWriter};
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
 
 /// A WAV file's sizes have 32 bits.
 const MOST_FRAMES: u32 = 6 * 3600 * SOUND_RATE;
 
 pub(super) struct Recording {
     writer: WavWriter<BufWriter<File>>,
-    partial: TempPath,
+    partial: Partial,
     path: PathBuf,
 }
 
@@ -23,9 +23,8 @@ fn failure(path: &Path) -> String {
 
 impl Recording {
     pub(super) fn create(path: &Path) -> Result<Self> {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        let partial = tempfile::Builder::new().prefix(".partial").make_in(folder, |path| File::create_new(path));
-        let (file, partial) = partial.with_context(|| failure(path))?.into_parts();
+        let mut partial = Partial::create(path).with_context(|| failure(path))?;
+        let file = partial.file().try_clone().with_context(|| failure(path))?;
         let spec =
             WavSpec { channels: 2, sample_rate: SOUND_RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
         let writer = WavWriter::new(BufWriter::new(file), spec).with_context(|| failure(path))?;
@@ -42,7 +41,7 @@ impl Recording {
     pub(super) fn finish(self) -> Result<()> {
         let is_whole = self.writer.duration() < MOST_FRAMES;
         self.writer.finalize().with_context(|| failure(&self.path))?;
-        self.partial.persist(&self.path).with_context(|| failure(&self.path))?;
+        self.partial.finish().with_context(|| failure(&self.path))?;
         ensure!(is_whole, "{} holds only the first six hours, which is the limit", self.path.display());
         Ok(())
     }

@@ -92,7 +92,11 @@ impl InputScript {
             return Err(error(&"it is larger than the limit of 16 MiB"));
         }
         match std::str::from_utf8(&bytes) {
-            Ok(text) if !text.contains('\0') => InputScript::parse(text, path),
+            Ok(text) if !text.contains('\0') => {
+                let script = InputScript::parse(text, path)?;
+                script.check_ports().map_err(|why| InputError(format!("{}: {why}", path.display())))?;
+                Ok(script)
+            }
             _ => Err(error(&"it is not UTF-8 text. Save it as UTF-8")),
         }
     }
@@ -120,6 +124,36 @@ impl InputScript {
     /// Everything that happens, in order. A range has become two events.
     pub fn events(&self) -> &[InputEvent] {
         &self.events
+    }
+
+    /// The cards and discs that it puts in.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.events.iter().filter_map(|event| match &event.action {
+            Action::Port(_, PortAction::PlugVmu { file, .. }) | Action::Disc(DiscAction::Insert(file)) => {
+                file.as_deref()
+            }
+            _ => None,
+        })
+    }
+
+    /// A button may be held before its device is plugged in, but a port that stays empty is a mistake.
+    fn check_ports(&self) -> Result<(), String> {
+        let mut is_filled = [true, false, false, false];
+        for event in &self.events {
+            if let Action::Port(port, PortAction::Plug(_)) = event.action {
+                is_filled[usize::from(port)] = true;
+            }
+        }
+        self.events.iter().try_for_each(|InputEvent { frame, action }| match *action {
+            Action::Port(_, PortAction::Unplug { .. }) => Ok(()),
+            Action::Port(port, _) if !is_filled[usize::from(port)] => {
+                let port = char::from(b'A' + port);
+                Err(format!(
+                    "frame {frame} uses port {port}, which is empty: add a line like `0 {port} plug controller`"
+                ))
+            }
+            _ => Ok(()),
+        })
     }
 
     pub(super) fn into_events(self) -> Vec<InputEvent> {

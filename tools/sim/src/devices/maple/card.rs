@@ -76,13 +76,8 @@ impl Card {
     /// Replaces the file in one step, so that a run that is cut short leaves a whole card.
     pub fn save(&self) -> Result<(), String> {
         let Some(path) = &self.path else { return Ok(()) };
-        let mut temporary = path.clone().into_os_string();
-        temporary.push(format!(".{}.tmp", std::process::id()));
-        fs::write(&temporary, &self.bytes).and_then(|()| fs::rename(&temporary, path)).map_err(|error| {
-            // There may be nothing to remove, and the first error is the one to tell.
-            let _ = fs::remove_file(&temporary);
-            format!("cannot save the VMU image {}: {error}", path.display())
-        })
+        dc_output::write(path, &self.bytes)
+            .map_err(|error| format!("cannot save the VMU image {}: {error}", path.display()))
     }
 
     pub fn block(&self, block: u16) -> &[u8] {
@@ -185,6 +180,7 @@ fn half(bytes: &[u8], index: usize) -> u16 {
 /// Reads one byte more than a card holds, at most.
 fn read_card(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(CARD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    // Opening a pipe could wait for ever.
+    fs::File::open(dc_output::destination(path)?)?.take(CARD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
