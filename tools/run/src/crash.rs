@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use dc_sim::{Backtrace, Symbols};
 
 const HEADING: &str = "backtrace of build ";
-const ENTRIES_PER_LINE: usize = 5;
+const LINE_ENDS: [char; 2] = ['\r', '\n'];
 /// Ends a backtrace that was too long for the report.
 const MORE: &str = "...";
 
@@ -28,6 +28,16 @@ fn hex(word: &str) -> Option<u32> {
     u32::from_str_radix(word, 16).ok().filter(|_| is_plain)
 }
 
+/// Drops a terminal's colours and Markdown's backslashes, and makes every space an ordinary one.
+fn plain(log: &str) -> String {
+    let mut pieces = log.split("\x1B[");
+    let first = pieces.next();
+    let uncoloured =
+        pieces.map(|piece| piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, rest)| rest));
+    let characters = first.into_iter().chain(uncoloured).flat_map(str::chars).filter(|&c| c != '\\');
+    characters.map(|c| if c == '\u{A0}' { ' ' } else { c }).collect()
+}
+
 impl Entry {
     fn parse(word: &str) -> Option<Self> {
         let digits = word.strip_prefix(['!', '*']).unwrap_or(word).to_ascii_lowercase();
@@ -37,19 +47,32 @@ impl Entry {
 }
 
 impl CrashTrace {
-    /// Those in a log, in their order. A terminal program may have put the time before each line.
+    /// Those in a log, in their order. On its way here it may have been timed, coloured, wrapped or escaped.
     pub fn find_all(log: &str) -> Vec<Self> {
-        log.split(HEADING).skip(1).filter_map(Self::parse).collect()
+        let log = plain(log);
+        let parse = |(start, _): (usize, &str)| {
+            let margin = log[..start].rsplit(LINE_ENDS).next().map_or(0, |text| text.split_whitespace().count());
+            Self::parse(&log[start + HEADING.len()..], margin)
+        };
+        log.match_indices(HEADING).filter_map(parse).collect()
     }
 
-    fn parse(text: &str) -> Option<Self> {
-        let mut lines = text.split(['\r', '\n']).filter(|line| !line.is_empty());
-        let mut trace = Self { build: Some(hex(lines.next()?.trim())?), ..Self::default() };
-        for line in lines {
+    /// `margin` counts the words before the heading, such as a time, which the next lines have too.
+    fn parse(text: &str, margin: usize) -> Option<Self> {
+        let (build, rest) = text.split_once(char::is_whitespace)?;
+        let mut trace = Self { build: Some(hex(build)?), ..Self::default() };
+        for line in rest.split(LINE_ENDS).filter(|line| !line.trim().is_empty()) {
+            let skipped = line.split_whitespace().take(margin).take_while(|word| !word.contains("0x")).count();
+            let words = line.split_whitespace().skip(skipped);
             let before = trace.entries.len();
-            trace.entries.extend(line.split_whitespace().filter(|word| word.contains("0x")).map_while(Entry::parse));
-            if trace.entries.len() - before < ENTRIES_PER_LINE {
-                trace.is_cut_short = trace.entries.len() == before && line.trim_end().ends_with(MORE);
+            for word in words {
+                let Some(entry) = Entry::parse(word) else {
+                    trace.is_cut_short = word == MORE;
+                    return (!trace.entries.is_empty()).then_some(trace);
+                };
+                trace.entries.push(entry);
+            }
+            if trace.entries.len() == before {
                 break;
             }
         }
@@ -110,6 +133,16 @@ mod tests {
             );
         }
         assert!(CrashTrace::from_addresses("8c01000").unwrap_err().to_string().contains("`8c01000`"));
+    }
+
+    #[test]
+    fn a_log_keeps_its_addresses_however_it_was_pasted() {
+        let whole = CrashTrace::find_all(REPORT);
+        let changes = [("  0x", "\n0x"), ("*", "\\*"), (" ", "\u{A0}"), ("\n", " "), ("0x", ""), ("\n", "\nDec 25 > ")];
+        for (old, new) in changes.into_iter().chain([("\n", "\x1B[0m\n\x1B[1;31m")]) {
+            assert_eq!(CrashTrace::find_all(&REPORT.replace(old, new)), whole, "{old:?} as {new:?}");
+        }
+        assert!(CrashTrace::find_all(&REPORT.replace("later", " ..."))[0].is_cut_short);
     }
 
     #[test]

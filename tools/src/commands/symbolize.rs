@@ -28,10 +28,13 @@ fn read_log(name: &str, file: io::Result<impl Read>) -> Result<Vec<CrashTrace>> 
     file.and_then(|file| file.take(LONGEST_LOG + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {name}"))?;
     ensure!(bytes.len() as u64 <= LONGEST_LOG, "{name} is longer than 256 MiB; keep only its end");
+    // PowerShell saves UTF-16. A report's addresses are ASCII, which that only pads with zeros.
+    bytes.retain(|&byte| byte != 0);
     let log = String::from_utf8_lossy(&bytes);
     let mut traces = CrashTrace::find_all(&log);
     if traces.is_empty() {
-        traces.extend(CrashTrace::from_addresses(log.trim_start_matches('\u{FEFF}')).ok());
+        traces
+            .extend(CrashTrace::from_addresses(log.trim_start_matches(['\u{FEFF}', char::REPLACEMENT_CHARACTER])).ok());
     }
     ensure!(!traces.is_empty(), "{name} has no line `backtrace of build ...`, and is not a list of addresses");
     Ok(traces)
