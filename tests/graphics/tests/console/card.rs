@@ -78,7 +78,7 @@ pub fn is_near(a: Color, b: Color) -> bool {
 #[track_caller]
 pub fn check_pixels(gpu: &mut Gpu, expected: &[[Color; 4]]) {
     gpu.finish().unwrap();
-    if !crate::in_simulator() {
+    if !crate::has_whole_hardware() {
         return;
     }
     for (number, colors) in expected.iter().enumerate() {

@@ -31,7 +31,7 @@ fn six_hundred_simple_frames_take_six_hundred_vblanks(console: Peripherals) {
 
 #[dc_boot::test]
 fn the_next_frame_is_built_while_this_one_renders(console: Peripherals) {
-    crate::needs_simulator("Flycast does not time a render by its pixels");
+    crate::needs_whole_hardware("Flycast does not time a render by its pixels");
     let mut gpu = start(console);
     let first = gpu.vblanks();
     for _ in 0..10 {
@@ -63,7 +63,7 @@ fn five_hundred_triangles_in_one_tile_are_all_drawn(console: Peripherals) {
     }
     frame.commit().unwrap();
     check(&mut gpu, "crowd", &LAST_TRIANGLE);
-    if crate::in_simulator() {
+    if crate::has_whole_hardware() {
         assert!((0..500).all(|number| is_near(shown(number % 25, number / 25), GREEN)));
         assert_eq!(gpu.statistics().tile_entries, 33 * 16);
     }
@@ -105,7 +105,7 @@ fn one_vertex_too_many_drops_the_frame_before_anything_is_overwritten(console: P
 
 #[dc_boot::test(machine = "allow=ta-overflow")]
 fn full_tile_lists_drop_the_frame_and_the_next_is_whole(console: Peripherals) {
-    crate::needs_simulator("Flycast has no tile lists");
+    crate::needs_whole_hardware("Flycast has no tile lists");
     let mut gpu = start_with(console, CONFIG.with_tile_entries(1000));
     let screen = [[0.0, 0.0], [0.0, 480.0], [640.0, 0.0], [640.0, 480.0]].map(|[x, y]| Vertex::new(x, y, 1.0));
     draw_triangles(&mut gpu, 1).unwrap();
@@ -132,7 +132,7 @@ fn a_frame_may_be_dropped_or_forgotten(console: Peripherals) {
 
 #[dc_boot::test]
 fn a_render_that_never_ends_times_out(console: Peripherals) {
-    crate::needs_simulator("Flycast cannot stop a render");
+    crate::needs_whole_hardware("Flycast cannot stop a render");
     let mut gpu = start(console);
     draw_triangles(&mut gpu, 0).unwrap();
     for value in [2, 0] {

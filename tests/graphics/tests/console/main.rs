@@ -18,12 +18,13 @@ mod volumes;
 use dc_boot::testing::{observe, skip};
 
 /// Skips a test of something that Flycast does not emulate.
-fn needs_simulator(reason: &str) {
-    if !in_simulator() {
+fn needs_whole_hardware(reason: &str) {
+    if !has_whole_hardware() {
         skip(reason);
     }
 }
 
-fn in_simulator() -> bool {
-    observe("frames").is_some()
+/// True in the simulator, and under dcload, which is how tests reach a console.
+fn has_whole_hardware() -> bool {
+    dc_hal::dcload::link().is_some() || observe("frames").is_some()
 }

@@ -63,7 +63,7 @@ fn an_update_spares_the_frame_in_flight_with_or_without_free_memory(console: Per
 #[dc_boot::test]
 fn an_upload_runs_in_the_background_and_may_be_dropped_or_forgotten(console: Peripherals) {
     let mut gpu = start(console);
-    let (free, is_timed) = (gpu.free_texture_memory(), crate::in_simulator());
+    let (free, is_timed) = (gpu.free_texture_memory(), crate::has_whole_hardware());
     let start = |gpu: &mut Gpu| {
         let texture = gpu.create_texture(Layout::twiddled(Rgb565, 256, 256).unwrap()).unwrap();
         gpu.start_update(texture, Buffer::new(128 << 10).unwrap()).unwrap()
@@ -80,7 +80,7 @@ fn an_upload_runs_in_the_background_and_may_be_dropped_or_forgotten(console: Per
 
 #[dc_boot::test]
 fn an_upload_that_stalls_times_out(console: Peripherals) {
-    crate::needs_simulator("Flycast's DMA takes no time");
+    crate::needs_whole_hardware("Flycast's DMA takes no time");
     let mut gpu = start(console);
     let texture = gpu.create_texture(Layout::twiddled(Rgb565, 256, 256).unwrap()).unwrap();
     let upload = gpu.start_update(texture, Buffer::new(128 << 10).unwrap()).unwrap();

@@ -46,7 +46,7 @@ fn a_volume_darkens_the_shadowed_polygons_inside_it(console: Peripherals) {
 
 #[dc_boot::test]
 fn volumes_reach_translucent_polygons_and_their_own_outside(console: Peripherals) {
-    crate::needs_simulator("Flycast's default renderer has no translucent volumes");
+    crate::needs_whole_hardware("Flycast's default renderer has no translucent volumes");
     let mut gpu = start(console);
     let shadowed = Style::new().with_shadows(true);
     let mut frame = gpu.frame();

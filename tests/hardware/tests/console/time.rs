@@ -110,7 +110,7 @@ fn embedded_hal_delays_and_deadlines_are_kept() {
 /// Taking the peripheral clock for 50 MHz would be out by 25 ms in these ten seconds.
 #[dc_boot::test(timeout = 30)]
 fn seconds_agree_with_the_real_time_clock() {
-    if observe("cycles").is_none() {
+    if dc_hal::dcload::link().is_none() && observe("cycles").is_none() {
         skip("Flycast runs its processor at 200 MHz");
     }
     let next_tick = || {
