@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// The Rust release whose IR the code generator is tested against.
@@ -34,6 +34,11 @@ impl Toolchain {
     /// The version, such as `1.95.0`.
     pub fn release(&self) -> &str {
         &self.release
+    }
+
+    /// The folder that it is installed in.
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// Whether this is [`TESTED_RUST`] or a patch release of it.

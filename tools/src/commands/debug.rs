@@ -4,9 +4,11 @@ use super::run;
 use crate::status;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
+use dc_build::Toolchain;
 use dc_run::{Gdb, GdbServer, Image, Platform, Symbols};
 use signal_hook::{consts, flag};
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -95,9 +97,36 @@ pub fn check_image(image: &Image, gdb: &Gdb) -> Result<()> {
     Ok(())
 }
 
+/// A GDB for the host alone would attach, and then misread every register.
+fn check_debugger(debugger: &Path) -> Result<()> {
+    let name = debugger.display();
+    let probe = Command::new(debugger).args(["-nx", "-batch", "-ex", "set architecture sh4"]).output();
+    ensure!(
+        probe.with_context(|| format!("cannot start {name}"))?.status.success(),
+        "{name} does not know the SH-4; install gdb-multiarch, or name one that does with DC_GDB"
+    );
+    Ok(())
+}
+
+/// Has GDB find the standard library's source, and print its collections as their contents.
+fn rust_support() -> Result<Vec<String>> {
+    let toolchain = Toolchain::find()?;
+    let library = dc_build::find_rust_src(&toolchain);
+    let quoted = |path: &Path| serde_json::Value::from(path.to_string_lossy()).to_string();
+    let source =
+        library.as_deref().and_then(Path::parent).map(|it| format!("set substitute-path /rustc {}", quoted(it)));
+    let printers = Some(toolchain.root().join("lib/rustlib/etc")).filter(|it| it.join("gdb_lookup.py").is_file());
+    let printers = printers.map(|folder| {
+        let register = "import gdb_lookup; gdb_lookup.register_printers(gdb.current_progspace())";
+        format!("python import sys; sys.path.insert(0, {}); {register}", quoted(&folder))
+    });
+    Ok(source.into_iter().chain(printers).flat_map(|command| ["-ex".into(), command]).collect())
+}
+
 pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
     let debugger = dc_run::find_gdb()?
         .context("GDB is not on PATH; install gdb-multiarch, or name one that knows the SH-4 with DC_GDB")?;
+    check_debugger(&debugger)?;
     arguments.run.build.cargo.prefer_profile("dev");
     let mut setup = arguments.run.setup()?;
     let (ready, port) = mpsc::channel();
@@ -107,7 +136,7 @@ pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
     gdb.arg("--quiet").args(program.image.elf().map(std::path::absolute).transpose()?);
     gdb.args(["-ex", "set architecture sh4", "-ex", "set endian little", "-ex", "set remotetimeout 60"]);
     // GDB reads code two bytes at a time, which is slow over a serial line.
-    gdb.args(["-ex", "set trust-readonly-sections on"]);
+    gdb.args(["-ex", "set trust-readonly-sections on"]).args(rust_support()?);
 
     // Ctrl-C is GDB's while it runs, and the run ends when GDB does.
     let (is_over, is_starting) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));

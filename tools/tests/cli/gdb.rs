@@ -221,6 +221,7 @@ fn debug_builds_for_debugging_and_starts_gdb() {
 
 #[test]
 fn a_run_that_gdb_could_never_reach_is_refused() {
+    assert_has(&expect(1, DEBUGGEE.command("debug --on sim").env("DC_GDB", "false")).errors, "does not know the SH-4");
     let refusal = |options: &str| expect(1, DEBUGGEE.command(&format!("run --on sim {options}")).arg(&*PLAIN)).errors;
     assert_has(&refusal("--gdb 0 --gdb-server stub"), "has no GDB stub");
     assert_has(&refusal("--gdb-server own"), "needs --gdb");

@@ -21,7 +21,7 @@ pub fn cargo_dc(words: &str) -> Command {
         .env("CARGO_TARGET_DIR", scratch().join("target"))
         .env("DC_CONFIG_DIR", scratch().join("no-configuration"))
         .env("CARGO_TERM_COLOR", "never");
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "RUSTC_BOOTSTRAP", "CLICOLOR_FORCE"] {
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "RUSTC_BOOTSTRAP", "CLICOLOR_FORCE", "CARGO_PROFILE_DEV_DEBUG"] {
         command.env_remove(name);
     }
     command
