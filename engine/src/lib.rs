@@ -1,11 +1,12 @@
 //! A game engine for the Dreamcast. Its parts are separate modules, and a game pays only for those that it uses.
 
 #![no_std]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 
 pub mod files;
+pub mod math;
 
 /// `assets/models/Red Ship.obj` becomes `assets::models::RED_SHIP_OBJ`, an
 /// [`Asset`](asset::Asset)`<`[`Model`](asset::Model)`>`. A name that is not there does not compile:

@@ -1,0 +1,29 @@
+//! Vectors, rotations and matrices from [`glam`], and the functions that `core` lacks.
+//!
+//! Y is up, and things face along their −Z. Angles are in radians.
+//!
+//! glam takes square roots and sines in software. That suits game logic; for a loop over many things, [`length`],
+//! [`normalize`] and [`rotation`] use the FPU's instructions.
+
+pub use dc_hal::math::{acos, asin, atan2, ceil, exp, floor, inverse_sqrt, ln, powf, round, sin_cos, sqrt, tan};
+pub use glam::{Affine3, EulerRot, Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+
+/// How long a vector is.
+#[inline]
+pub fn length(vector: Vec3) -> f32 {
+    sqrt(vector.length_squared())
+}
+
+/// The same direction with a length of one, or zero for a vector too short to have a direction.
+#[inline]
+pub fn normalize(vector: Vec3) -> Vec3 {
+    let squared = vector.length_squared();
+    if squared > 1e-24 { vector * inverse_sqrt(squared) } else { Vec3::ZERO }
+}
+
+/// A turn about an axis of length one, anticlockwise as seen from the axis's tip.
+#[inline]
+pub fn rotation(axis: Vec3, radians: f32) -> Quat {
+    let (sin, cos) = sin_cos(radians * 0.5);
+    Quat::from_vec4((axis * sin).extend(cos))
+}
