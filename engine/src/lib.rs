@@ -5,8 +5,35 @@
 
 extern crate alloc;
 
+mod clock;
+mod engine;
+mod error;
 pub mod files;
 pub mod math;
+#[doc(hidden)]
+pub mod module;
+pub mod prelude;
+pub mod scene;
+pub mod world;
+
+pub use clock::Clock;
+pub use dc_boot::testing;
+/// Marks a benchmark, as [`boot::bench`] does.
+pub use dc_engine_macros::bench;
+/// Marks the function where the game starts. It takes [`Peripherals`], and may return a `Result`: an error is then
+/// printed, and shown on the television.
+pub use dc_engine_macros::entry;
+/// Marks a test that needs the console, as [`boot::test`] does.
+pub use dc_engine_macros::test;
+pub use dc_hal::{Peripherals, print, println};
+pub use dc_pvr::Color;
+pub use engine::{Engine, Spare};
+pub use error::{Error, ErrorKind};
+pub use world::{Entity, Transform};
+pub use {
+    dc_aica as aica, dc_boot as boot, dc_formats as formats, dc_gdrom as gdrom, dc_hal as hal, dc_maple as maple,
+    dc_pvr as pvr,
+};
 
 /// `assets/models/Red Ship.obj` becomes `assets::models::RED_SHIP_OBJ`, an
 /// [`Asset`](asset::Asset)`<`[`Model`](asset::Model)`>`. A name that is not there does not compile:

@@ -24,7 +24,14 @@ pub fn bench(options: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// Gives `::dc_boot::HELPER! { NAME (OPTIONS) [ATTRIBUTES] FUNCTION }`.
+///
+/// A crate that re-exports `dc-boot` puts its own path to that in square brackets, before the options.
 fn expand(helper: &str, options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut options = options.into_iter().peekable();
+    let boot = match options.next_if(|it| matches!(it, TokenTree::Group(it) if it.delimiter() == Delimiter::Bracket)) {
+        Some(TokenTree::Group(path)) => path.stream().to_string().replace(' ', ""),
+        _ => "::dc_boot".into(),
+    };
     let tokens: Vec<TokenTree> = item.into_iter().collect();
     let attribute_tokens = 2 * tokens.chunks(2).take_while(|pair| is_attribute(pair)).count();
     let (attributes, function) = tokens.split_at(attribute_tokens);
@@ -34,10 +41,10 @@ fn expand(helper: &str, options: TokenStream, item: TokenStream) -> TokenStream 
     };
     let header: [TokenTree; 3] = [
         name.clone().into(),
-        Group::new(Delimiter::Parenthesis, options).into(),
+        Group::new(Delimiter::Parenthesis, options.collect()).into(),
         Group::new(Delimiter::Bracket, attributes.iter().cloned().collect()).into(),
     ];
-    invoke(&format!("::dc_boot::{helper}"), header.into_iter().chain(function.iter().cloned()).collect())
+    invoke(&format!("{boot}::{helper}"), header.into_iter().chain(function.iter().cloned()).collect())
 }
 
 fn is_attribute(pair: &[TokenTree]) -> bool {

@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+mod attributes;
+
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -15,6 +17,24 @@ const TRIGGERS: &str = r#"
     const _: Option<&str> = option_env!("DC_ASSET_NAMES");
     const _: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml"));
 "#;
+
+/// Marks the function where the game starts.
+#[proc_macro_attribute]
+pub fn entry(options: TokenStream, item: TokenStream) -> TokenStream {
+    attributes::hand_to_boot("entry", options, attributes::with_crash_screen(item))
+}
+
+/// Marks a test that needs the console.
+#[proc_macro_attribute]
+pub fn test(options: TokenStream, item: TokenStream) -> TokenStream {
+    attributes::hand_to_boot("test", options, item)
+}
+
+/// Marks a benchmark.
+#[proc_macro_attribute]
+pub fn bench(options: TokenStream, item: TokenStream) -> TokenStream {
+    attributes::hand_to_boot("bench", options, item)
+}
 
 /// Makes a module `assets`, with a constant for each file in the package's assets folder.
 #[proc_macro]

@@ -1,0 +1,172 @@
+//! The engine's parts in one place, and the order of a frame.
+
+use alloc::vec::Vec;
+
+use dc_hal::{Peripherals, Serial, Timer, dma, performance, token};
+use dc_pvr::{Config, Gpu};
+
+use crate::files::Files;
+use crate::module::Module;
+use crate::scene::Scenes;
+use crate::world::World;
+use crate::{Clock, Error};
+
+/// Everything that a game works with. The fields are public so that several can be borrowed at once.
+///
+/// [The crate's documentation](crate) shows the loop that a game runs.
+#[non_exhaustive]
+pub struct Engine {
+    /// The entities.
+    pub world: World,
+    /// Steps, time and pausing.
+    pub clock: Clock,
+    /// The scene that is being played.
+    pub scenes: Scenes,
+    /// The game's files.
+    pub files: Files,
+    /// The graphics driver.
+    pub gpu: Gpu,
+    /// The devices that the engine leaves to the game.
+    pub spare: Spare,
+    pub(crate) modules: Vec<&'static Module>,
+    phase: Phase,
+}
+
+/// The [`Peripherals`] that the engine has not taken.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Spare {
+    /// The sound chip, until `with_audio` takes it.
+    pub sound: Option<token::Sound>,
+    /// The serial port.
+    pub serial: Option<Serial>,
+    /// A periodic interrupt.
+    pub timer: Timer,
+    /// Copies from RAM to RAM in the background.
+    pub dma: [Option<dma::Channel>; 2],
+    /// The performance counters.
+    pub counters: [performance::Counter; 2],
+}
+
+/// How far the frame has got.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Unbegun,
+    Steps,
+    AfterSteps,
+}
+
+impl Engine {
+    /// Starts the picture, the controllers and the disc. Other parts are added with the `with_…` methods.
+    pub fn new(console: Peripherals) -> Result<Self, Error> {
+        Self::with_config(console, Config::new())
+    }
+
+    /// The same with other video settings, such as room for more vertices.
+    pub fn with_config(console: Peripherals, config: Config) -> Result<Self, Error> {
+        dc_pvr::enable_crash_screen();
+        let gpu = Gpu::new(console.video, console.store_queues, config)?;
+        let files = Files::new(console.gdrom)?;
+        let spare = Spare {
+            sound: Some(console.sound),
+            serial: Some(console.serial),
+            timer: console.timer,
+            dma: console.dma.map(Some),
+            counters: console.counters,
+        };
+        let mut engine = Self {
+            world: World::new(),
+            clock: Clock::new(gpu.vblanks()),
+            scenes: Scenes::default(),
+            files,
+            gpu,
+            spare,
+            modules: Vec::new(),
+            phase: Phase::Unbegun,
+        };
+        engine.skip_time();
+        Ok(engine)
+    }
+
+    /// Begins the next step of the game, or says that this frame has no more. Call it until then, and [`draw`](Self::draw).
+    ///
+    /// Each call first completes the step before: behaviours, physics and animation follow the game's own code.
+    pub fn step(&mut self) -> Result<bool, Error> {
+        self.finish_step()?;
+        if self.phase != Phase::Steps {
+            self.begin_frame()?;
+        }
+        while self.clock.take_due() {
+            if self.begin_step()? {
+                return Ok(true);
+            }
+        }
+        self.phase = Phase::AfterSteps;
+        self.run_hooks(|module| module.end_steps)?;
+        Ok(false)
+    }
+
+    /// Draws the world and shows it. This sleeps while the previous frame is waiting for the television.
+    pub fn draw(&mut self) -> Result<(), Error> {
+        // A game that takes no steps, or has left its loop early, still needs its input and its scene changes.
+        while self.phase != Phase::AfterSteps {
+            self.step()?;
+        }
+        self.phase = Phase::Unbegun;
+        self.world.update();
+        self.run_hooks(|module| module.frame)?;
+        self.gpu.frame().commit()?;
+        Ok(())
+    }
+
+    /// Plays a number of steps at once, without drawing or waiting for them to fall due. This is for tests.
+    pub fn simulate(&mut self, steps: u32) -> Result<(), Error> {
+        self.finish_step()?;
+        for _ in 0..steps {
+            self.begin_step()?;
+            self.finish_step()?;
+        }
+        self.skip_time();
+        Ok(())
+    }
+
+    /// Keeps the time since this frame began from being played. Call it after doing something slow.
+    pub fn skip_time(&mut self) {
+        self.clock.skip_to(self.gpu.vblanks());
+    }
+
+    fn begin_frame(&mut self) -> Result<(), Error> {
+        self.phase = Phase::Steps;
+        self.clock.advance(self.gpu.vblanks(), self.gpu.mode().refresh_rate());
+        self.run_hooks(|module| module.poll)
+    }
+
+    /// Says whether the step is to be played.
+    fn begin_step(&mut self) -> Result<bool, Error> {
+        self.world.settle();
+        self.run_hooks(|module| module.begin_step)?;
+        let is_played = !self.clock.is_paused() && !self.scenes.is_changing();
+        if is_played {
+            self.clock.begin_step();
+            self.world.set_stepping(true);
+        }
+        Ok(is_played)
+    }
+
+    fn finish_step(&mut self) -> Result<(), Error> {
+        if !self.clock.is_stepping() {
+            return Ok(());
+        }
+        let outcome = self.run_step_hooks();
+        self.world.set_stepping(false);
+        self.clock.end_step();
+        outcome
+    }
+
+    fn run_step_hooks(&mut self) -> Result<(), Error> {
+        self.world.update();
+        self.run_hooks(|module| module.step)?;
+        self.world.update();
+        Ok(())
+    }
+}

@@ -1,0 +1,6 @@
+//! What nearly every game names: `use dc_engine::prelude::*;`.
+
+pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};
+pub use crate::scene::Transition;
+pub use crate::world::{Id, Persistent, Placement, With, Without, World};
+pub use crate::{Color, Engine, Entity, Error, Peripherals, Transform, println};

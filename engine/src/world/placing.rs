@@ -1,0 +1,178 @@
+//! Turns transforms into placements, for those that have changed.
+
+use alloc::vec::Vec;
+
+use super::{Entity, Placement, Transform, World, slot};
+use crate::math::{Affine3, Quat, Vec3};
+
+/// The transform that an entity's placement was made from. Comparing the two lets a query change one freely.
+pub(super) struct Seen(pub Transform);
+
+#[derive(Default)]
+pub(super) struct Placing {
+    stale: Vec<Entity>,
+    /// Those whose placements say that they are moving.
+    moving: Vec<Entity>,
+    step: u32,
+    is_stepping: bool,
+    /// The world's revision at the last update.
+    revision: u32,
+}
+
+impl World {
+    /// A copy of an entity's transform.
+    pub fn transform(&self, entity: Entity) -> Option<Transform> {
+        self.get::<Transform>(entity).map(|transform| *transform)
+    }
+
+    /// An entity's transform, to change it.
+    pub fn transform_mut(&mut self, entity: Entity) -> Option<&mut Transform> {
+        self.get_mut(entity)
+    }
+
+    /// Replaces an entity's transform.
+    pub fn set_transform(&mut self, entity: Entity, transform: Transform) {
+        if let Some(own) = self.transform_mut(entity) {
+            *own = transform;
+        }
+    }
+
+    /// An entity's matrix in the world. Unlike its [`Placement`], this is worked out afresh.
+    pub fn placement(&self, entity: Entity) -> Option<Affine3> {
+        let own = self.transform(entity)?.to_affine();
+        self.ancestors(entity).try_fold(own, |below, above| Some(self.transform(above)?.to_affine() * below))
+    }
+
+    /// An entity's position in the world, worked out afresh.
+    pub fn position(&self, entity: Entity) -> Option<Vec3> {
+        self.ancestors(entity).try_fold(self.transform(entity)?.translation, |point, above| {
+            let Transform { translation, rotation, scale } = self.transform(above)?;
+            Some(translation + rotation * (scale * point))
+        })
+    }
+
+    /// Moves an entity to a position in the world, whatever its parent.
+    pub fn set_position(&mut self, entity: Entity, position: Vec3) {
+        let inside = self.parent_inverse(entity).map_or(position, |inverse| inverse.transform_point3(position));
+        if let Some(transform) = self.transform_mut(entity) {
+            transform.translation = inside;
+        }
+    }
+
+    /// The same, with a rotation in the world.
+    pub fn set_pose(&mut self, entity: Entity, position: Vec3, rotation: Quat) {
+        let turns = self.ancestors(entity).filter_map(|above| self.transform(above));
+        let outer = turns.fold(Quat::IDENTITY, |below, above| above.rotation * below);
+        self.set_position(entity, position);
+        if let Some(transform) = self.transform_mut(entity) {
+            transform.rotation = outer.conjugate() * rotation;
+        }
+    }
+
+    /// Moves an entity to a position in the world, without its being drawn on the way there.
+    pub fn teleport(&mut self, entity: Entity, position: Vec3) {
+        if self.contains(entity) {
+            self.set_position(entity, position);
+            self.jump(entity);
+        }
+    }
+
+    /// Takes the world's space to the parent's, if there is a parent and it is not scaled to nothing.
+    pub(super) fn parent_inverse(&self, entity: Entity) -> Option<Affine3> {
+        let parent = self.placement(self.parent(entity)?)?;
+        (parent.matrix3.determinant() != 0.0).then(|| parent.inverse())
+    }
+
+    /// Recomputes the [`Placement`] of each entity whose transform has changed, and of those below it.
+    ///
+    /// The engine does this before physics, after each step and before drawing.
+    #[inline(never)]
+    pub fn update(&mut self) {
+        self.placing.revision = self.revision;
+        for (entity, transform, seen) in self.ecs.query_mut::<(Entity, &Transform, &Seen)>() {
+            if !transform.is_same(&seen.0) {
+                self.nodes[slot(entity)].is_stale = true;
+                self.placing.stale.push(entity);
+            }
+        }
+        // Parents tend to come first, and then their children are done before they are reached.
+        for index in 0..self.placing.stale.len() {
+            let mut top = self.placing.stale[index];
+            if self.nodes[slot(top)].is_stale {
+                let mut above = self.nodes[slot(top)].parent;
+                while let Some(entity) = above {
+                    let node = &self.nodes[slot(entity)];
+                    (top, above) = (if node.is_stale { entity } else { top }, node.parent);
+                }
+                self.place_tree(top, false);
+            }
+        }
+        self.placing.stale.clear();
+    }
+
+    /// Ends the movements of the last step, before the next.
+    pub(crate) fn settle(&mut self) {
+        // What was spawned since the last update may have been put in its place since.
+        if self.placing.revision != self.revision {
+            self.update();
+        }
+        while let Some(entity) = self.placing.moving.pop() {
+            if let Some(placement) = self.get_mut::<Placement>(entity) {
+                placement.is_moving = false;
+            }
+        }
+        self.placing.step = self.placing.step.wrapping_add(1);
+    }
+
+    /// Only what changes during a step is drawn moving.
+    pub(crate) fn set_stepping(&mut self, is_stepping: bool) {
+        self.placing.is_stepping = is_stepping;
+    }
+
+    /// Places an entity at once, and has the rest of its movement in this step drawn as a jump.
+    pub(super) fn jump(&mut self, entity: Entity) {
+        self.place_tree(entity, true);
+    }
+
+    #[inline(never)]
+    fn place_tree(&mut self, root: Entity, jumps: bool) {
+        let mut next = Some(root);
+        while let Some(entity) = next {
+            if jumps {
+                self.nodes[slot(entity)].jumped_in = self.placing.step;
+            }
+            self.place(entity);
+            next = self.next_below(root, entity);
+        }
+    }
+
+    #[inline]
+    fn place(&mut self, entity: Entity) {
+        let node = &mut self.nodes[slot(entity)];
+        node.is_stale = false;
+        let glides = self.placing.is_stepping && node.jumped_in != self.placing.step;
+        let parent = node.parent.and_then(|parent| self.ecs.query_one_mut::<&Placement>(parent).ok().copied());
+        let Ok((transform, seen, placement)) =
+            self.ecs.query_one_mut::<(&Transform, &mut Seen, &mut Placement)>(entity)
+        else {
+            return;
+        };
+        seen.0 = *transform;
+        let own = transform.to_affine();
+        let was_moving = placement.is_moving;
+        match &parent {
+            _ if glides && was_moving => {}
+            _ if glides => (placement.previous, placement.is_moving) = (placement.matrix, true),
+            // It jumps within its parent, but must still be drawn travelling with that.
+            Some(parent) if parent.is_moving => {
+                (placement.previous, placement.is_moving) = (parent.previous * own, true)
+            }
+            _ => placement.is_moving = false,
+        }
+        placement.matrix = parent.as_ref().map_or(own, |parent| parent.matrix * own);
+        placement.revision = placement.revision.wrapping_add(1);
+        if placement.is_moving && !was_moving {
+            self.placing.moving.push(entity);
+        }
+    }
+}

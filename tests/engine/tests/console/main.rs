@@ -1,0 +1,10 @@
+//! Tests and benchmarks of the engine. They are one program, because each program costs a whole build.
+
+#![no_std]
+#![cfg(target_vendor = "sega")]
+
+extern crate alloc;
+
+dc_engine::assets!();
+
+mod steps;
