@@ -51,7 +51,9 @@ pub(super) fn decompose(matrix: DAffine3) -> (Transform, Option<Transform>) {
         // Jacobi's method: turn each pair of axes in its plane until they are square.
         for (i, j) in std::iter::repeat_n(pairs, JACOBI_SWEEPS).flatten() {
             let (a, b) = (axes.col(i), axes.col(j));
-            let angle = 0.5 * (2.0 * a.dot(b)).atan2(a.length_squared() - b.length_squared());
+            // The lesser of the two turns. The greater swaps the axes, and then two of them may never meet.
+            let difference = a.length_squared() - b.length_squared();
+            let angle = 0.5 * (2.0 * a.dot(b) * difference.signum()).atan2(difference.abs());
             let step = DQuat::from_axis_angle(DVec3::AXES[3 - i - j], angle);
             (axes, unturn) = (axes * DMat3::from_quat(step), unturn * step);
         }
