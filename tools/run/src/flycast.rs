@@ -15,7 +15,7 @@ use process::Process;
 pub(crate) use screen::Screen;
 pub use screen::find_xvfb;
 pub(crate) use settings::configuration;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -72,7 +72,7 @@ pub(crate) struct Flycast {
     events: Receiver<Event>,
     /// What happened while a screenshot waited for the end of a frame.
     overtaken: VecDeque<Event>,
-    input: BTreeMap<u64, String>,
+    input: input::Playback,
     card: Option<PathBuf>,
     frames: u64,
     is_held: bool,
@@ -84,7 +84,7 @@ impl Flycast {
     pub(crate) fn start(image: &Image, setup: &Setup) -> Result<Self> {
         let program = find_flycast()?
             .context("Flycast is not on PATH; install it, name it with DC_FLYCAST, or use `--on sim`")?;
-        let input = input::calls_by_frame(&setup.input, setup.headless)?;
+        let input = input::Playback::new(&setup.input, setup.headless)?;
         let folder = tempfile::Builder::new().prefix("cargo-dc-flycast").tempdir()?;
         let home = folder.path();
         fs::create_dir_all(home.join("config/flycast"))?;
@@ -142,7 +142,7 @@ impl Flycast {
         if std::mem::take(&mut self.is_held)
             && let Some(script) = &mut self.process.0.stdin
         {
-            let calls = self.input.remove(&self.frames).unwrap_or_default();
+            let calls = self.input.take_calls(self.frames);
             // If Flycast has gone, its output ends too, and that is reported below.
             let _ = script.write_all(format!("{calls}\n").as_bytes());
             self.released_at = Instant::now();
@@ -158,8 +158,12 @@ impl Flycast {
                 self.is_held = true;
                 Ok(Event::Frame)
             }
-            Ok(Event::Sent(bytes)) if let Some(debugging) = &mut self.debugging => {
-                Ok(Event::Sent(debugging.filter(bytes)))
+            Ok(Event::Sent(mut bytes)) => {
+                if let Some(debugging) = &mut self.debugging {
+                    bytes = debugging.filter(bytes);
+                }
+                self.input.hear(&bytes, self.frames);
+                Ok(Event::Sent(bytes))
             }
             Ok(event) => Ok(event),
             Err(RecvTimeoutError::Disconnected) => self.explain_end(),

@@ -31,7 +31,7 @@ mod word;
 pub use debug::{Backtrace, Frame, Location, Symbols};
 pub use devices::{Action, Answer, Button, Cable, InputError, InputEvent, InputScript, Pad, Picture, PortAction};
 pub use devices::{Broadcast, Language, Locale, Region, SerialAction};
-pub use devices::{CardAction, Peripheral};
+pub use devices::{CardAction, Cues, Peripheral};
 pub use devices::{DiscAction, DiscPlace};
 pub use devices::{SOUND_RATE, SoundAction};
 pub use loader::LoaderKind;

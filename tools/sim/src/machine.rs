@@ -222,6 +222,7 @@ impl Machine {
 
     fn collect_console(&mut self) {
         for byte in std::mem::take(&mut self.onchip.scif.to_host) {
+            self.devices.hear(byte);
             match self.console.receive(byte) {
                 Some(Frame::Exit(code)) => match &mut self.loader {
                     Some(loader) => loader.exit_code = Some(code),

@@ -48,6 +48,16 @@ fn a_script_plays_and_the_screenshot_shows_it() {
 }
 
 #[test]
+fn a_script_waits_for_what_the_program_prints() {
+    let script = "after ready\n5 A stick 0.5 0\n9..11 A press a\nafter \"stick 0.5\"\n5..9 A press start\nafter never\n0 A press b";
+    PLAYER.write("cues.txt", script);
+    for place in places() {
+        let printed = play(0, &format!("--on {place} --input cues.txt --timeout 10"));
+        assert_eq!(printed.output, "ready\nstick 0.5 0.0, triggers 0.0 0.0\n");
+    }
+}
+
+#[test]
 fn a_script_chooses_the_simulator_or_is_refused() {
     PLAYER.write("erase.txt", "5 A1 erase\n").write("empty-port.txt", "5 B press a\n");
     // Any program will do as Flycast, since it must not be started.

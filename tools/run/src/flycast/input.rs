@@ -1,7 +1,7 @@
 //! Turns an input script into calls on Flycast's Lua interface.
 
 use anyhow::{Result, anyhow};
-use dc_sim::{Action, InputScript, Peripheral, PortAction};
+use dc_sim::{Action, Cues, InputScript, Peripheral, PortAction};
 use std::collections::BTreeMap;
 
 // Flycast's numbers for its devices and axes.
@@ -33,11 +33,48 @@ pub fn flycast_can_play(script: &InputScript, is_headless: bool) -> bool {
     calls_by_frame(script, is_headless).is_ok()
 }
 
+/// What is left of a script.
+pub(super) struct Playback {
+    cues: Cues,
+    /// By cue, and then by the frames since it.
+    uncued: BTreeMap<(usize, u64), String>,
+    due: BTreeMap<u64, String>,
+}
+
+impl Playback {
+    pub(super) fn new(script: &InputScript, has_own_screen: bool) -> Result<Self> {
+        let uncued = calls_by_frame(script, has_own_screen)?;
+        let mut playback = Self { cues: script.cues(), uncued, due: BTreeMap::new() };
+        playback.begin_cue(0, 0);
+        Ok(playback)
+    }
+
+    /// Takes what the program printed when `frames` had been shown.
+    pub(super) fn hear(&mut self, bytes: &[u8], frames: u64) {
+        for &byte in bytes {
+            if let Some(cue) = self.cues.hear(byte) {
+                self.begin_cue(cue, frames);
+            }
+        }
+    }
+
+    /// The Lua to run at the end of a frame.
+    pub(super) fn take_calls(&mut self, frame: u64) -> String {
+        self.due.remove(&frame).unwrap_or_default()
+    }
+
+    fn begin_cue(&mut self, cue: usize, frames: u64) {
+        for ((_, frame), calls) in self.uncued.extract_if((cue, 0)..=(cue, u64::MAX), |_, _| true) {
+            self.due.entry(frames.saturating_add(frame)).or_default().push_str(&calls);
+        }
+    }
+}
+
 /// One line of Lua for each frame in which something happens. Only numbers go into it.
 ///
 /// Lua cannot press keys or mouse buttons. `xdotool` does, and only on a screen that is Flycast's alone.
-pub(super) fn calls_by_frame(script: &InputScript, has_own_screen: bool) -> Result<BTreeMap<u64, String>> {
-    let mut lines = BTreeMap::<u64, String>::new();
+fn calls_by_frame(script: &InputScript, has_own_screen: bool) -> Result<BTreeMap<(usize, u64), String>> {
+    let mut lines = BTreeMap::<_, String>::new();
     let mut devices = Devices { last: [[CONTROLLER, VMU, NO_DEVICE], [NO_DEVICE; 3], [NO_DEVICE; 3], [NO_DEVICE; 3]] };
     for event in script.events() {
         let call = match &event.action {
@@ -59,7 +96,7 @@ pub(super) fn calls_by_frame(script: &InputScript, has_own_screen: bool) -> Resu
             )
         })?;
         // The first chance to act is the end of frame 1.
-        lines.entry(event.frame.max(1)).or_default().push_str(&call);
+        lines.entry((event.cue, event.frame.max(1))).or_default().push_str(&call);
     }
     Ok(lines)
 }

@@ -30,7 +30,7 @@ pub use flash::{Broadcast, Language, Locale, Region};
 pub(crate) use gdrom::{BIOS_DRIVE_ENTRY, LOADER_DRIVE_ENTRY};
 pub use input::SerialAction;
 pub use input::SoundAction;
-pub use input::{Action, Answer, Button, InputError, InputEvent, InputScript, Pad, PortAction};
+pub use input::{Action, Answer, Button, Cues, InputError, InputEvent, InputScript, Pad, PortAction};
 pub use input::{CardAction, Peripheral};
 pub use input::{DiscAction, DiscPlace};
 pub use pvr::{Cable, Picture};
@@ -113,6 +113,9 @@ pub(crate) struct Devices {
     pvr: Pvr,
     /// What the input script has yet to do, in order.
     script: VecDeque<InputEvent>,
+    /// The rest of it, which waits for its cues.
+    uncued: VecDeque<InputEvent>,
+    cues: Cues,
     next_event: u64,
 }
 
@@ -128,11 +131,12 @@ impl Devices {
             gdrom: Gdrom::new(setup.disc),
             maple: Maple::new(&setup.input, setup.vmu)?,
             pvr: Pvr::new(setup.cable),
-            script: setup.input.into_events().into(),
+            script: VecDeque::new(),
+            cues: setup.input.cues(),
+            uncued: setup.input.into_events().into(),
             next_event: 0,
         };
-        devices.follow_script();
-        devices.schedule();
+        devices.begin_cue(0);
         Ok(devices)
     }
 

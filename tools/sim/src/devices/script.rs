@@ -1,17 +1,33 @@
 //! Hands the input script's actions to the devices, each in its frame.
 
-use super::{Action, Devices, InputError, InputScript, Report};
+use super::{Action, Devices, InputError, InputEvent, InputScript, Report};
 
 impl Devices {
     /// Does what `line` says, now or as many frames from now as it asks.
     pub fn act(&mut self, line: &str) -> Result<(), InputError> {
-        for mut event in InputScript::parse_line(line)?.into_events() {
+        self.play_from_now(InputScript::parse_line(line)?.into_events());
+        Ok(())
+    }
+
+    /// Takes a byte that the program printed, which may complete a cue.
+    pub fn hear(&mut self, byte: u8) {
+        if let Some(cue) = self.cues.hear(byte) {
+            self.begin_cue(cue);
+        }
+    }
+
+    pub(super) fn begin_cue(&mut self, cue: usize) {
+        let events = self.uncued.drain(..self.uncued.partition_point(|event| event.cue == cue)).collect();
+        self.play_from_now(events);
+    }
+
+    fn play_from_now(&mut self, events: Vec<InputEvent>) {
+        for mut event in events {
             event.frame = event.frame.saturating_add(self.frames());
             self.script.insert(self.script.partition_point(|other| other.frame <= event.frame), event);
         }
         self.follow_script();
         self.schedule();
-        Ok(())
     }
 
     /// Does everything that is due.

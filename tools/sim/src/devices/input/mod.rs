@@ -1,5 +1,6 @@
 //! Input scripts: what happens to the console from outside, frame by frame. Each target has a file of its own.
 
+mod cues;
 mod disc;
 mod keys;
 mod line;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
+pub use cues::Cues;
 pub use disc::{DiscAction, DiscPlace};
 use line::{Line, Step, quote, split_words};
 pub(crate) use port::Place;
@@ -49,7 +51,9 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct InputEvent {
-    /// How many frames have been shown when it happens.
+    /// How many `after` lines stand above its own.
+    pub cue: usize,
+    /// How many frames have been shown when it happens, since that cue or else since the start.
     pub frame: u64,
     /// What happens.
     pub action: Action,
@@ -79,6 +83,7 @@ impl std::error::Error for InputError {}
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct InputScript {
     events: Vec<InputEvent>,
+    cues: Vec<String>,
 }
 
 impl InputScript {
@@ -126,6 +131,11 @@ impl InputScript {
         &self.events
     }
 
+    /// What listens for the texts of its `after` lines.
+    pub fn cues(&self) -> Cues {
+        Cues::new(self.cues.clone())
+    }
+
     /// The cards and discs that it puts in.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.events.iter().filter_map(|event| match &event.action {
@@ -144,7 +154,7 @@ impl InputScript {
                 is_filled[usize::from(port)] = true;
             }
         }
-        self.events.iter().try_for_each(|InputEvent { frame, action }| match *action {
+        self.events.iter().try_for_each(|InputEvent { frame, action, .. }| match *action {
             Action::Port(_, PortAction::Unplug { .. }) => Ok(()),
             Action::Port(port, _) if !is_filled[usize::from(port)] => {
                 let port = char::from(b'A' + port);
@@ -165,6 +175,7 @@ impl InputScript {
 struct Timeline {
     beginnings: Vec<InputEvent>,
     endings: Vec<InputEvent>,
+    cues: Vec<String>,
 }
 
 impl Timeline {
@@ -178,6 +189,10 @@ impl Timeline {
                     quote(version)
                 )),
             },
+            [keyword, words @ ..] if keyword.eq_ignore_ascii_case("after") => {
+                self.cues.push(cues::parse(words)?);
+                Ok(())
+            }
             [time, ..] if time.contains('+') => {
                 Err(format!("{} is not a frame: a script counts from the start, so leave out the +", quote(time)))
             }
@@ -209,12 +224,13 @@ impl Timeline {
         if until.is_some_and(|until| until <= from) {
             return Err(format!("the range {} is empty: it must end after it begins", quote(time)));
         }
+        let cue = self.cues.len();
         for Step { action, ending, delay } in parse_steps(line)? {
             if let Some(frame) = until {
                 let action = ending.ok_or("this action has no end: give it one frame, not a range")?;
-                self.endings.push(InputEvent { frame, action });
+                self.endings.push(InputEvent { cue, frame, action });
             }
-            self.beginnings.push(InputEvent { frame: from.saturating_add(delay), action });
+            self.beginnings.push(InputEvent { cue, frame: from.saturating_add(delay), action });
         }
         Ok(())
     }
@@ -222,8 +238,8 @@ impl Timeline {
     fn finish(mut self) -> InputScript {
         // Within a frame, ranges end before anything begins, so that one range can follow another.
         self.endings.append(&mut self.beginnings);
-        self.endings.sort_by_key(|event| event.frame);
-        InputScript { events: self.endings }
+        self.endings.sort_by_key(|event| (event.cue, event.frame));
+        InputScript { events: self.endings, cues: self.cues }
     }
 }
 

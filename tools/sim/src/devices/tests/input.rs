@@ -43,6 +43,19 @@ fn lines_may_come_in_any_order_case_and_spacing() {
 }
 
 #[test]
+fn cues_are_heard_in_turn_and_start_the_count_again() {
+    let text = "9 A press a\nAFTER \"aab\"\n2 A press b\n1 A press x\nafter go # twice\nafter go\n0 A press y";
+    let script = InputScript::parse(text, Path::new("play.input")).unwrap();
+    let times: Vec<_> = script.events().iter().map(|event| (event.cue, event.frame)).collect();
+    assert_eq!(times, [(0, 9), (1, 1), (1, 2), (3, 0)]);
+
+    let mut cues = script.cues();
+    let heard: Vec<_> =
+        "go aaab Go gogo go".bytes().zip(0..).filter_map(|(byte, at)| Some((at, cues.hear(byte)?))).collect();
+    assert_eq!(heard, [(6, 1), (12, 2), (14, 3)]);
+}
+
+#[test]
 fn typing_takes_four_frames_a_character() {
     let keys =
         [(7, 0xE1, true), (7, 0x0B, true), (9, 0xE1, false), (9, 0x0B, false), (11, 0x38, true), (13, 0x38, false)];
@@ -75,6 +88,9 @@ fn an_error_names_the_line_and_the_cure() {
         ("1 A trigger left -1", "from 0 to 1"),
         ("1 A plug vmu", "for a slot"),
         ("1 A1 plug vmu \"card", "not closed"),
+        ("after", "what the program prints"),
+        ("after \"\"", "what the program prints"),
+        ("after level 2", "in quotation marks"),
         ("1 A jump", "`jump` is not press"),
     ] {
         let message = events(&format!("# first\n{line}")).unwrap_err();
