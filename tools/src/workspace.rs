@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// The options that mean what they mean to cargo.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Cargo's options")]
 pub struct CargoOptions {
     /// The package, where the workspace has several; may be repeated
@@ -88,8 +88,9 @@ impl Package {
         self.manifest_path.parent().unwrap_or(Path::new("."))
     }
 
+    /// The engine brings it too.
     pub fn depends_on_boot(&self) -> bool {
-        self.depends_on("dc-boot")
+        self.depends_on("dc-boot") || self.depends_on("dc-engine")
     }
 
     pub fn depends_on(&self, name: &str) -> bool {
@@ -152,7 +153,7 @@ impl Workspace {
             chosen.retain(|package| package.is_for_console());
         }
         if chosen.is_empty() {
-            bail!("no package in this workspace depends on dc-boot; name one with `-p NAME`");
+            bail!("no package in this workspace depends on dc-engine or dc-boot; name one with `-p NAME`");
         }
         Ok(chosen)
     }
@@ -205,7 +206,11 @@ impl CargoOptions {
         let mut cargo = sysroot.cargo(subcommand)?;
         cargo.args(["--profile", self.profile.as_deref().unwrap_or("release")]);
         cargo.args(packages.iter().flat_map(|package| ["--package", &package.id]));
-        cargo.args(self.features.iter().flat_map(|features| ["--features", features]));
+        // Cargo sets the features of direct dependencies only, so the engine passes on dc-boot's.
+        let is_through_engine =
+            packages.iter().all(|package| package.depends_on("dc-engine") && !package.depends_on("dc-boot"));
+        let boot = if is_through_engine { "dc-engine/" } else { "dc-boot/" };
+        cargo.args(self.features.iter().map(|features| format!("--features={}", features.replace("dc-boot/", boot))));
         cargo.args(self.jobs.iter().map(|jobs| format!("--jobs={jobs}")));
         for (flag, path) in [("--manifest-path", &self.manifest_path), ("--target-dir", &self.target_dir)] {
             if let Some(path) = path {

@@ -89,7 +89,9 @@ fn with_test_harness(mut arguments: Vec<String>) -> Vec<String> {
     }
     if arguments.iter().any(|argument| argument == "--test") {
         // A library's tests need start-up code and a panic handler, though they never name the crate that has them.
-        for argument in arguments.iter_mut().filter(|argument| argument.starts_with("dc_boot=")) {
+        let has_them =
+            |argument: &&mut String| ["dc_boot=", "dc_engine="].iter().any(|name| argument.starts_with(name));
+        for argument in arguments.iter_mut().filter(has_them) {
             argument.insert_str(0, "force:");
         }
         // Under `#![no_main]` rustc leaves the harness uncalled, so `#[dc_boot::entry]` calls it by this name.

@@ -126,8 +126,9 @@ fn remove_if_present(path: &Path) -> Result<()> {
 impl Arguments {
     /// Compiles with `features` besides the user's.
     pub fn compile_with(&self, features: &[&str]) -> Result<Build> {
-        let build = Build::compile(&self.cargo, "build", |cargo| {
-            cargo.args(features.iter().flat_map(|feature| ["--features", feature]));
+        let mut options = self.cargo.clone();
+        features.iter().for_each(|feature| options.add_feature(feature));
+        let build = Build::compile(&options, "build", |cargo| {
             cargo.args(self.bin.iter().flat_map(|name| ["--bin", name]));
             cargo.args(self.bins.then_some("--bins"));
             cargo.args(self.example.iter().flat_map(|name| ["--example", name]));

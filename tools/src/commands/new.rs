@@ -14,8 +14,8 @@ const VSCODE_SETTINGS: &str = include_str!("../../templates/vscode/settings.json
 const VSCODE_TASKS: &str = include_str!("../../templates/vscode/tasks.json");
 
 /// Names that cargo refuses for a binary, or that would hide a crate that the program needs.
-const RESERVED_NAMES: [&str; 10] =
-    ["alloc", "build", "core", "dc-boot", "dc-hal", "deps", "examples", "incremental", "std", "test"];
+const RESERVED_NAMES: [&str; 11] =
+    ["alloc", "build", "core", "dc-boot", "dc-engine", "dc-hal", "deps", "examples", "incremental", "std", "test"];
 
 #[derive(Args)]
 pub struct Arguments {

@@ -33,7 +33,7 @@ pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
     let suites = workspace
         .packages()
         .iter()
-        .filter(|package| package.folder().parent() == Some(&root.join("tests")) && package.depends_on("dc-boot"));
+        .filter(|package| package.folder().parent() == Some(&root.join("tests")) && package.depends_on_boot());
     arguments.tests.cargo.default_to(root.join("Cargo.toml"), suites.map(|package| package.name.clone()).collect());
     // The report's cycles should be those of the code that games get.
     arguments.tests.cargo.prefer_profile("release");
