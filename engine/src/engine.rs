@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use dc_hal::{Peripherals, Serial, Timer, dma, performance, token};
 use dc_pvr::{Config, Gpu};
 
+use crate::cache::{self, Cache, LoadingPicture};
 use crate::files::Files;
 use crate::module::Module;
 use crate::scene::Scenes;
@@ -24,6 +25,10 @@ pub struct Engine {
     pub scenes: Scenes,
     /// The game's files.
     pub files: Files,
+    /// The assets.
+    pub cache: Cache,
+    /// What is shown while a scene loads.
+    pub loading: LoadingPicture,
     /// The graphics driver.
     pub gpu: Gpu,
     /// The devices that the engine leaves to the game.
@@ -64,8 +69,18 @@ impl Engine {
 
     /// The same with other video settings, such as room for more vertices.
     pub fn with_config(console: Peripherals, config: Config) -> Result<Self, Error> {
+        Self::with_loading_picture(console, config, LoadingPicture::default())
+    }
+
+    /// The same with the game's own loading picture, which is shown before the disc is mounted.
+    pub fn with_loading_picture(
+        console: Peripherals,
+        config: Config,
+        mut loading: LoadingPicture,
+    ) -> Result<Self, Error> {
         dc_pvr::enable_crash_screen();
-        let gpu = Gpu::new(console.video, console.store_queues, config)?;
+        let mut gpu = Gpu::new(console.video, console.store_queues, config)?;
+        loading.show(&mut gpu, 0.0)?;
         let files = Files::new(console.gdrom)?;
         let spare = Spare {
             sound: Some(console.sound),
@@ -78,12 +93,15 @@ impl Engine {
             world: World::new(),
             clock: Clock::new(gpu.vblanks()),
             scenes: Scenes::default(),
+            cache: Cache::new(files.clone()),
+            loading,
             files,
             gpu,
             spare,
             modules: Vec::new(),
             phase: Phase::Unbegun,
         };
+        engine.add_module(&cache::MODULE);
         engine.skip_time();
         Ok(engine)
     }

@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+pub mod cache;
 mod clock;
 mod engine;
 mod error;

@@ -1,0 +1,1 @@
+//! The policy, over files in memory.
