@@ -12,6 +12,10 @@ pub fn free_heap_memory() -> usize {
     usize::MAX
 }
 
+pub fn allocation_count() -> u32 {
+    0
+}
+
 /// Takes the entry function only so that its type is checked as on the console.
 pub fn run_main<T: Termination>(_main: fn(Peripherals) -> T, is_test: bool) -> i32 {
     let command = if is_test { "test" } else { "run" };

@@ -49,6 +49,13 @@ pub fn free_heap_memory() -> usize {
     platform::free_heap_memory()
 }
 
+/// How many times memory has been allocated or resized, so that a test can show that some code does neither.
+///
+/// The count wraps. On the host it stays at zero.
+pub fn allocation_count() -> u32 {
+    platform::allocation_count()
+}
+
 /// What an [`entry`] function may return.
 pub trait Termination {
     /// Prints whatever went wrong, and gives the exit code.

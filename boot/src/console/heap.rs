@@ -1,9 +1,31 @@
 //! The main heap: all RAM between the program and its stack.
 
+use core::alloc::{GlobalAlloc, Layout};
+use core::sync::atomic::{AtomicU32, Ordering};
+
 use embedded_alloc::TlsfHeap;
 
-#[global_allocator]
 static HEAP: TlsfHeap = TlsfHeap::empty();
+static ALLOCATIONS: AtomicU32 = AtomicU32::new(0);
+
+#[global_allocator]
+static COUNTED: Counted = Counted;
+
+struct Counted;
+
+// SAFETY: every call goes to the heap as it is.
+unsafe impl GlobalAlloc for Counted {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: the caller's contract is the same.
+        unsafe { HEAP.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: as above.
+        unsafe { HEAP.dealloc(pointer, layout) }
+    }
+}
 
 unsafe extern "C" {
     static mut __heap_start: u8;
@@ -17,6 +39,10 @@ pub(super) fn limit() -> usize {
 
 pub fn free_heap_memory() -> usize {
     HEAP.free()
+}
+
+pub fn allocation_count() -> u32 {
+    ALLOCATIONS.load(Ordering::Relaxed)
 }
 
 /// # Safety

@@ -16,7 +16,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 
 use dc_hal::{Peripherals, console, crash, interrupt, system};
 
-pub use self::heap::free_heap_memory;
+pub use self::heap::{allocation_count, free_heap_memory};
 use crate::Termination;
 #[cfg(not(feature = "gdb"))]
 use exception::on_fault as on_exception;
