@@ -32,6 +32,8 @@ pub struct Clock {
     is_stepping: bool,
     /// The latest step that fell due was not played.
     is_idle: bool,
+    /// The next frame has one step, however late it begins.
+    is_restarting: bool,
 }
 
 impl Clock {
@@ -52,6 +54,7 @@ impl Clock {
             is_held: false,
             is_stepping: false,
             is_idle: true,
+            is_restarting: false,
         }
     }
 
@@ -65,7 +68,7 @@ impl Clock {
     pub fn set_delta(&mut self, seconds: f32) {
         self.step = ((seconds * TICKS_PER_SECOND as f32 + 0.5) as i32).clamp(SIXTIETH / 4, LONGEST_FRAME);
         self.delta = self.step as f32 / TICKS_PER_SECOND as f32;
-        self.owed = self.owed.max(1 - self.step);
+        self.owed = self.owed.clamp(1 - self.step, self.step);
     }
 
     /// The real seconds since the previous frame, up to 1/15. It goes on while the game is paused.
@@ -156,20 +159,29 @@ impl Clock {
     /// Begins a frame, when the count of vertical blanks is `blank`.
     pub(crate) fn advance(&mut self, blank: u32, refresh_rate: u32) {
         let field = if refresh_rate == 50 { FIFTIETH } else { SIXTIETH };
-        let fields = blank.wrapping_sub(self.latest_blank).min(8) as i32;
+        let is_restarting = core::mem::take(&mut self.is_restarting);
+        let fields = if is_restarting { 0 } else { blank.wrapping_sub(self.latest_blank).min(8) as i32 };
         // Slow motion would make a pause menu slow too.
         let speed = if self.is_paused() { 1.0 } else { self.speed };
         self.latest_blank = blank;
         self.frames = self.frames.wrapping_add(1);
         self.frame_delta = (fields * field).min(LONGEST_FRAME) as f32 * SECONDS_PER_TICK;
         self.field = (field as f32 * speed) as i32;
-        self.owed = (self.owed + fields * self.field).min((LONGEST_FRAME as f32 * speed) as i32);
+        if fields > 0 {
+            self.owed = (self.owed + fields * self.field).min((LONGEST_FRAME as f32 * speed) as i32);
+        }
     }
 
     /// Forgets the time up to `blank`.
     pub(crate) fn skip_to(&mut self, blank: u32) {
         self.latest_blank = blank;
-        self.owed = 0;
+    }
+
+    /// Forgets all time that is owed, and has exactly one step fall due: in this frame if that is still taking steps.
+    pub(crate) fn restart(&mut self, blank: u32, is_taking_steps: bool) {
+        self.latest_blank = blank;
+        self.owed = self.step;
+        self.is_restarting = !is_taking_steps;
     }
 
     /// Takes the next step that has fallen due, if there is one.
@@ -249,6 +261,8 @@ mod tests {
         assert_eq!(frame(&mut clock, 1_000_001, 60).len(), 1);
         clock.skip_to(2_000_000);
         assert_eq!(frame(&mut clock, 2_000_001, 60).len(), 1);
+        clock.restart(3_000_000, false);
+        assert_eq!(frame(&mut clock, 4_000_000, 60), [4_000_000]);
     }
 
     #[test]

@@ -102,7 +102,7 @@ impl Engine {
             phase: Phase::Unbegun,
         };
         engine.add_module(&cache::MODULE);
-        engine.skip_time();
+        engine.restart_time();
         Ok(engine)
     }
 
@@ -151,6 +151,10 @@ impl Engine {
     /// Keeps the time since this frame began from being played. Call it after doing something slow.
     pub fn skip_time(&mut self) {
         self.clock.skip_to(self.gpu.vblanks());
+    }
+
+    pub(crate) fn restart_time(&mut self) {
+        self.clock.restart(self.gpu.vblanks(), self.phase == Phase::Steps);
     }
 
     fn begin_frame(&mut self) -> Result<(), Error> {

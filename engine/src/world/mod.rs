@@ -36,7 +36,7 @@ use hecs::{Component, DynamicBundle, EntityBuilder, Query, QueryBorrow, QueryMut
 
 use hierarchy::Node;
 use names::Names;
-use placing::{Placing, Seen};
+use placing::Placing;
 pub use transform::{Placement, Transform};
 
 /// A component that carries an entity through scene changes, with all that is below it.
@@ -77,10 +77,11 @@ impl World {
     #[inline(never)]
     fn spawn_built(&mut self, parent: Option<Entity>) -> Entity {
         let transform = self.builder.get::<&Transform>().copied().unwrap_or_default();
-        let entity = self.ecs.spawn(self.builder.add_bundle((transform, Seen(transform), Placement::ORIGIN)).build());
+        let entity = self.ecs.spawn(self.builder.add_bundle((transform, Placement::ORIGIN)).build());
         let slots = self.nodes.len().max(slot(entity) + 1);
         self.nodes.resize(slots, Node::default());
         self.names.make_room(slots);
+        self.placing.seen.resize(slots, transform);
         self.link(entity, parent);
         self.jump(entity);
         self.touch();

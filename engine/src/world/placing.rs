@@ -5,11 +5,10 @@ use alloc::vec::Vec;
 use super::{Entity, Placement, Transform, World, slot};
 use crate::math::{Affine3, Quat, Vec3};
 
-/// The transform that an entity's placement was made from. Comparing the two lets a query change one freely.
-pub(super) struct Seen(pub Transform);
-
 #[derive(Default)]
 pub(super) struct Placing {
+    /// The transforms that placements were made from, by [`Entity::id`]. Comparing lets a query change one freely.
+    pub seen: Vec<Transform>,
     stale: Vec<Entity>,
     /// Those whose placements say that they are moving.
     moving: Vec<Entity>,
@@ -89,8 +88,10 @@ impl World {
     #[inline(never)]
     pub fn update(&mut self) {
         self.placing.revision = self.revision;
-        for (entity, transform, seen) in self.ecs.query_mut::<(Entity, &Transform, &Seen)>() {
-            if !transform.is_same(&seen.0) {
+        for (entity, transform) in self.ecs.query_mut::<(Entity, &Transform)>() {
+            let seen = &mut self.placing.seen[slot(entity)];
+            if !transform.is_same(seen) {
+                *seen = *transform;
                 self.nodes[slot(entity)].is_stale = true;
                 self.placing.stale.push(entity);
             }
@@ -131,48 +132,53 @@ impl World {
 
     /// Places an entity at once, and has the rest of its movement in this step drawn as a jump.
     pub(super) fn jump(&mut self, entity: Entity) {
+        self.placing.seen[slot(entity)] = self.transform(entity).unwrap_or_default();
         self.place_tree(entity, true);
     }
 
     #[inline(never)]
     fn place_tree(&mut self, root: Entity, jumps: bool) {
+        // Finding a component costs more than using it, so the latest parent's is kept for its other children.
+        let (mut parent, mut outer) = (None, Placement::ORIGIN);
         let mut next = Some(root);
         while let Some(entity) = next {
-            if jumps {
-                self.nodes[slot(entity)].jumped_in = self.placing.step;
-            }
-            self.place(entity);
             next = self.next_below(root, entity);
+            let node = &mut self.nodes[slot(entity)];
+            node.is_stale = false;
+            if jumps {
+                node.jumped_in = self.placing.step;
+            }
+            if let Some(wanted) = node.parent.filter(|_| node.parent != parent)
+                && let Ok(placement) = self.ecs.query_one_mut::<&mut Placement>(wanted)
+            {
+                (parent, outer) = (node.parent, *placement);
+            }
+            let Ok(placement) = self.ecs.query_one_mut::<&mut Placement>(entity) else { continue };
+            let was_moving = placement.is_moving;
+            let glides = self.placing.is_stepping && node.jumped_in != self.placing.step;
+            placement.move_to(&self.placing.seen[slot(entity)], node.parent.map(|_| &outer), glides);
+            if placement.is_moving && !was_moving {
+                self.placing.moving.push(entity);
+            }
+            if node.first_child.is_some() {
+                (parent, outer) = (Some(entity), *placement);
+            }
         }
     }
+}
 
+impl Placement {
     #[inline]
-    fn place(&mut self, entity: Entity) {
-        let node = &mut self.nodes[slot(entity)];
-        node.is_stale = false;
-        let glides = self.placing.is_stepping && node.jumped_in != self.placing.step;
-        let parent = node.parent.and_then(|parent| self.ecs.query_one_mut::<&Placement>(parent).ok().copied());
-        let Ok((transform, seen, placement)) =
-            self.ecs.query_one_mut::<(&Transform, &mut Seen, &mut Placement)>(entity)
-        else {
-            return;
-        };
-        seen.0 = *transform;
+    fn move_to(&mut self, transform: &Transform, parent: Option<&Self>, glides: bool) {
         let own = transform.to_affine();
-        let was_moving = placement.is_moving;
-        match &parent {
-            _ if glides && was_moving => {}
-            _ if glides => (placement.previous, placement.is_moving) = (placement.matrix, true),
+        match parent {
+            _ if glides && self.is_moving => {}
+            _ if glides => (self.previous, self.is_moving) = (self.matrix, true),
             // It jumps within its parent, but must still be drawn travelling with that.
-            Some(parent) if parent.is_moving => {
-                (placement.previous, placement.is_moving) = (parent.previous * own, true)
-            }
-            _ => placement.is_moving = false,
+            Some(parent) if parent.is_moving => (self.previous, self.is_moving) = (parent.previous * own, true),
+            _ => self.is_moving = false,
         }
-        placement.matrix = parent.as_ref().map_or(own, |parent| parent.matrix * own);
-        placement.revision = placement.revision.wrapping_add(1);
-        if placement.is_moving && !was_moving {
-            self.placing.moving.push(entity);
-        }
+        self.matrix = parent.map_or(own, |parent| parent.matrix * own);
+        self.revision = self.revision.wrapping_add(1);
     }
 }

@@ -8,3 +8,4 @@ extern crate alloc;
 dc_engine::assets!();
 
 mod steps;
+mod world;
