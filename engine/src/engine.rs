@@ -8,7 +8,7 @@ use dc_pvr::{Config, Gpu};
 use crate::cache::{self, Cache, LoadingPicture};
 use crate::files::Files;
 use crate::module::Module;
-use crate::scene::Scenes;
+use crate::scene::{self, Scenes};
 use crate::world::World;
 use crate::{Clock, Error};
 
@@ -23,8 +23,6 @@ pub struct Engine {
     pub clock: Clock,
     /// The scene that is being played.
     pub scenes: Scenes,
-    /// The game's files.
-    pub files: Files,
     /// The assets.
     pub cache: Cache,
     /// What is shown while a scene loads.
@@ -93,15 +91,15 @@ impl Engine {
             world: World::new(),
             clock: Clock::new(gpu.vblanks()),
             scenes: Scenes::default(),
-            cache: Cache::new(files.clone()),
+            cache: Cache::new(files),
             loading,
-            files,
             gpu,
             spare,
             modules: Vec::new(),
             phase: Phase::Unbegun,
         };
         engine.add_module(&cache::MODULE);
+        engine.add_module(&scene::zone::MODULE);
         engine.restart_time();
         Ok(engine)
     }
@@ -159,6 +157,7 @@ impl Engine {
 
     fn begin_frame(&mut self) -> Result<(), Error> {
         self.phase = Phase::Steps;
+        self.scenes.begin_frame();
         self.clock.advance(self.gpu.vblanks(), self.gpu.mode().refresh_rate());
         self.run_hooks(|module| module.poll)
     }
@@ -170,6 +169,7 @@ impl Engine {
         let is_played = !self.clock.is_paused() && !self.scenes.is_changing();
         if is_played {
             self.clock.begin_step();
+            self.scenes.begin_step();
             self.world.set_stepping(true);
         }
         Ok(is_played)
@@ -186,6 +186,7 @@ impl Engine {
     }
 
     fn run_step_hooks(&mut self) -> Result<(), Error> {
+        self.run_behaviours()?;
         self.world.update();
         self.run_hooks(|module| module.step)?;
         self.world.update();

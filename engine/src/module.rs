@@ -15,7 +15,6 @@ pub enum Order {
     Cache,
     Saves,
     Scene,
-    Behaviours,
     Physics,
     Animation,
     Render,

@@ -2,6 +2,6 @@
 
 pub use crate::cache::{Cache, Handle};
 pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};
-pub use crate::scene::Transition;
+pub use crate::scene::{Behaviour, FromScene, Prefab, Settings, Transition};
 pub use crate::world::{Id, Persistent, Placement, With, Without, World};
 pub use crate::{Color, Engine, Entity, Error, Peripherals, Transform, println};

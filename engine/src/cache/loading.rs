@@ -85,6 +85,10 @@ impl LoadingPicture {
         frame.commit().map_err(|cause| Error::new(NAME, cause))
     }
 
+    pub(crate) fn is_shown(&self) -> bool {
+        self.is_shown
+    }
+
     /// Frees its video memory until it is next shown.
     pub fn hide(&mut self) {
         (self.texture, self.is_shown) = (None, false);

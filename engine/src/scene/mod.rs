@@ -1,24 +1,73 @@
-//! Scenes, prefabs and the game's own behaviours.
+//! Scenes, prefabs and the game's own behaviours. `docs/engine/scenes.md` is their manual.
+//!
+//! ```no_run
+//! use dc_engine::prelude::*;
+//!
+//! struct Spin(f32);
+//!
+//! impl FromScene for Spin {
+//!     fn from_scene(settings: &Settings, _: &mut Engine) -> Result<Self, Error> {
+//!         Ok(Self(settings.get_or("Speed", 1.0)?))
+//!     }
+//! }
+//!
+//! impl Behaviour for Spin {
+//!     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
+//!         if let Some(transform) = engine.world.transform_mut(me) {
+//!             transform.rotate(Vec3::Y, self.0 * engine.clock.delta());
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! # fn start(console: Peripherals, cellar: dc_engine::asset::Asset<dc_engine::asset::Scene>) -> Result<(), Error> {
+//! let mut engine = Engine::new(console)?.with_behaviour::<Spin>("Spin");
+//! engine.load_scene(cellar)?;
+//! # Ok(())
+//! # }
+//! ```
 
+mod behaviour;
+mod load;
+mod prefab;
+mod settings;
+mod spawn;
 mod transition;
-mod zone;
+pub(crate) mod zone;
 
 use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
 
-use crate::Entity;
-use crate::world::Id;
-pub use transition::{Transition, activate, draw_fade, entered};
+pub use behaviour::Behaviour;
+pub use prefab::Prefab;
+pub use settings::{FromScene, Settings};
+pub use transition::Transition;
+pub use transition::{activate, draw_fade, entered};
 pub use zone::SpawnZone;
+
+use crate::cache::AnyHandle;
+use crate::world::Id;
+use crate::{Entity, Transform};
 
 /// Which scene is being played, and any change to another.
 #[derive(Default)]
 pub struct Scenes {
     path: String,
+    /// All that the scene names, so that nothing it may need later has to be read during play.
+    assets: Vec<AnyHandle>,
     next: Option<Transition>,
     darkness: f32,
+    fade_time: f32,
     is_loading: bool,
-    /// The ids that the scene or prefab being spawned gives its entities, in order of id.
-    cast: alloc::vec::Vec<(Id, Entity)>,
+    awaits_first_step: bool,
+    is_first_step: bool,
+    /// Where the player came in.
+    start: Option<Transform>,
+    checkpoint: Option<Entity>,
+    makers: Vec<settings::Maker>,
+    behaviours: behaviour::Behaviours,
+    spawner: spawn::Spawner,
 }
 
 impl Scenes {
@@ -27,15 +76,19 @@ impl Scenes {
         &self.path
     }
 
+    /// Whether this is the scene that is being played.
+    pub fn is(&self, scene: crate::asset::Asset<crate::asset::Scene>) -> bool {
+        self.path.eq_ignore_ascii_case(scene.path())
+    }
+
+    /// True in a scene's first step, and after it in the rest of that frame, which has no other step.
+    pub fn just_loaded(&self) -> bool {
+        self.is_first_step
+    }
+
     /// Whether another scene has been asked for. No steps are played until it has loaded.
     pub fn is_changing(&self) -> bool {
         self.next.is_some()
-    }
-
-    /// Whether the loading picture is up.
-    #[doc(hidden)]
-    pub fn is_loading(&self) -> bool {
-        self.is_loading
     }
 
     /// How far the picture has faded, from 0 to 1 for black.
@@ -43,9 +96,32 @@ impl Scenes {
         self.darkness
     }
 
+    /// The [`SpawnZone`] of this scene that the player was last in.
+    pub fn checkpoint(&self) -> Option<Entity> {
+        self.checkpoint
+    }
+
+    /// Chooses the entity at which the player will [respawn](crate::Engine::respawn), as a saved game might.
+    pub fn set_checkpoint(&mut self, entity: Option<Entity>) {
+        self.checkpoint = entity;
+    }
+
+    #[doc(hidden)]
+    pub fn is_loading(&self) -> bool {
+        self.is_loading
+    }
+
     /// The entity that an id means in the scene or prefab that is being spawned.
     #[doc(hidden)]
     pub fn resolve(&self, id: Id) -> Option<Entity> {
-        self.cast.binary_search_by_key(&id, |member| member.0).ok().map(|index| self.cast[index].1)
+        self.spawner.resolve(id)
+    }
+
+    pub(crate) fn begin_frame(&mut self) {
+        self.is_first_step = false;
+    }
+
+    pub(crate) fn begin_step(&mut self) {
+        self.is_first_step = mem::take(&mut self.awaits_first_step);
     }
 }

@@ -1,0 +1,113 @@
+//! The game's code for an entity.
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::mem;
+
+use super::settings::{FromScene, Maker};
+use crate::world::{With, World};
+use crate::{Engine, Entity, Error};
+
+/// Code that runs for an entity in every step, after the game's own loop and before physics.
+///
+/// It has the whole engine, and may spawn and despawn anything, its own entity included. Types take their turns in the
+/// order in which the engine first heard of them. An error stops the step, and comes out of [`Engine::step`].
+pub trait Behaviour: Send + Sync + 'static {
+    /// Runs once, just before the first [`step`](Self::step). The rest of the scene is there by then.
+    fn start(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
+        _ = (me, engine);
+        Ok(())
+    }
+
+    /// Plays one step.
+    fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error>;
+}
+
+/// The component that holds a behaviour. That is taken out while it runs, which leaves the world free to change.
+struct Acting<T> {
+    behaviour: Option<T>,
+    has_started: bool,
+}
+
+type Runner = fn(&mut Engine, &mut Vec<Entity>) -> Result<(), Error>;
+
+#[derive(Default)]
+pub(super) struct Behaviours {
+    runners: Vec<(TypeId, Runner)>,
+    /// Those whose turn it is, listed beforehand.
+    actors: Vec<Entity>,
+}
+
+impl Behaviours {
+    fn learn<T: Behaviour>(&mut self) {
+        if !self.runners.iter().any(|runner| runner.0 == TypeId::of::<T>()) {
+            self.runners.push((TypeId::of::<T>(), run::<T>));
+        }
+    }
+}
+
+fn run<T: Behaviour>(engine: &mut Engine, actors: &mut Vec<Entity>) -> Result<(), Error> {
+    actors.clear();
+    actors.extend(engine.world.query_mut::<With<Entity, &Acting<T>>>());
+    for &me in &*actors {
+        let Some(acting) = engine.world.get_mut::<Acting<T>>(me) else { continue };
+        let Some(mut behaviour) = acting.behaviour.take() else { continue };
+        let is_new = !mem::replace(&mut acting.has_started, true);
+        let mut outcome = if is_new { behaviour.start(me, engine) } else { Ok(()) };
+        if outcome.is_ok() && (!is_new || engine.world.has::<Acting<T>>(me)) {
+            outcome = behaviour.step(me, engine);
+        }
+        // It may have removed itself, or put another in its place.
+        if let Some(acting) = engine.world.get_mut::<Acting<T>>(me) {
+            acting.behaviour.get_or_insert(behaviour);
+        }
+        outcome.map_err(|error| error.within(engine.world.name(me)))?;
+    }
+    Ok(())
+}
+
+impl Engine {
+    /// Gives a `T` to each entity of a scene or a prefab that lists `name` among its `Behaviours`.
+    #[must_use]
+    pub fn with_behaviour<T: Behaviour + FromScene>(mut self, name: &'static str) -> Self {
+        self.scenes.behaviours.learn::<T>();
+        self.scenes.makers.push(Maker {
+            name,
+            make: |settings, engine| {
+                let behaviour = T::from_scene(settings, engine)?;
+                engine.add_behaviour(settings.owner(), behaviour);
+                Ok(())
+            },
+        });
+        self
+    }
+
+    /// Gives an entity a behaviour, in place of any of the same type.
+    pub fn add_behaviour<T: Behaviour>(&mut self, entity: Entity, behaviour: T) {
+        self.scenes.behaviours.learn::<T>();
+        self.world.insert_one(entity, Acting { behaviour: Some(behaviour), has_started: false });
+    }
+
+    pub(crate) fn run_behaviours(&mut self) -> Result<(), Error> {
+        let mut actors = mem::take(&mut self.scenes.behaviours.actors);
+        let mut index = 0;
+        while let Some(&(_, run)) = self.scenes.behaviours.runners.get(index) {
+            run(self, &mut actors)?;
+            index += 1;
+        }
+        self.scenes.behaviours.actors = actors;
+        Ok(())
+    }
+}
+
+impl World {
+    /// An entity's behaviour of some type, unless that is the one now running.
+    pub fn behaviour_mut<T: Behaviour>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.get_mut::<Acting<T>>(entity)?.behaviour.as_mut()
+    }
+
+    /// Takes a behaviour away, and says whether the entity had it.
+    pub fn remove_behaviour<T: Behaviour>(&mut self, entity: Entity) -> bool {
+        self.remove::<Acting<T>>(entity).is_some()
+    }
+}
