@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+pub mod animation;
 pub mod cache;
 mod clock;
 mod engine;
