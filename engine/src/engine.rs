@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use dc_hal::{Peripherals, Serial, Timer, dma, performance, token};
 use dc_pvr::{Config, Gpu};
 
+use crate::audio::Audio;
 use crate::cache::{self, Cache, LoadingPicture};
 use crate::files::Files;
 use crate::module::Module;
@@ -27,6 +28,8 @@ pub struct Engine {
     pub cache: Cache,
     /// What is shown while a scene loads.
     pub loading: LoadingPicture,
+    /// Sound and music, after [`with_audio`](Self::with_audio).
+    pub audio: Audio,
     /// The graphics driver.
     pub gpu: Gpu,
     /// The devices that the engine leaves to the game.
@@ -93,6 +96,7 @@ impl Engine {
             scenes: Scenes::default(),
             cache: Cache::new(files),
             loading,
+            audio: Audio::default(),
             gpu,
             spare,
             modules: Vec::new(),

@@ -6,6 +6,7 @@
 extern crate alloc;
 
 pub mod animation;
+pub mod audio;
 pub mod cache;
 mod clock;
 mod engine;

@@ -1,5 +1,6 @@
 //! What nearly every game names: `use dc_engine::prelude::*;`.
 
+pub use crate::audio::{AudioSource, Play};
 pub use crate::cache::{Cache, Handle};
 pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};
 pub use crate::scene::{Behaviour, FromScene, Prefab, Settings, Transition};

@@ -78,6 +78,10 @@ impl Cache {
         progress
     }
 
+    pub(crate) fn set_streamer(&self, streamer: Weak<dyn Streamer>) {
+        self.0.streamer.replace(Some(streamer));
+    }
+
     /// Decides whether a read that has failed so many times running is tried again, and prepares for that.
     pub(crate) fn retries(&self, error: &files::Error, failures: u8) -> bool {
         use dc_gdrom::ErrorKind::{DiscChanged, DriveFault, NoDisc, Unreadable};

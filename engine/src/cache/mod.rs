@@ -26,7 +26,7 @@ mod record;
 mod region;
 mod shape;
 #[cfg(all(test, not(target_vendor = "sega")))]
-mod tests;
+pub(crate) mod tests;
 mod upload;
 
 use alloc::rc::{Rc, Weak};
@@ -39,7 +39,7 @@ use dc_hal::time::Instant;
 use dc_pvr::Gpu;
 
 pub use self::canvas::{Canvas, Pixels};
-use self::fill::Streamer;
+pub(crate) use self::fill::Streamer;
 pub use self::handle::{AnyHandle, Handle, Stage};
 pub use self::kinds::{
     EnvironmentData, FontData, Kind, ModelData, ProjectData, SceneData, SoundData, Source, SpritesData, TextureData,

@@ -3,6 +3,7 @@
 use alloc::rc::Rc;
 use core::any::Any;
 
+use dc_aica::{Aica, Effect};
 use dc_pvr::list::List;
 use dc_pvr::{Frame, Gpu, Image};
 
@@ -10,7 +11,7 @@ use super::memory::{KEPT_FRAMES, Memory};
 use super::record::{Slot, Stored};
 use super::{Cache, Handle};
 use crate::Error;
-use crate::asset::Texture;
+use crate::asset::{Sound, Texture};
 
 type Loader<'a> = &'a mut dyn FnMut(&Image<'_>) -> Result<dc_pvr::Texture, dc_pvr::Error>;
 
@@ -141,6 +142,49 @@ impl Cache {
                 && let Err(error) = slot.upload_making_room(gpu)
             {
                 self.report(error);
+            }
+        }
+    }
+}
+
+impl Handle<Sound> {
+    /// Gives an effect to play, which it uploads if need be. `None` while it is being filled.
+    pub(crate) fn upload(&self, aica: &mut Aica) -> Result<Option<dc_aica::Sound>, Error> {
+        let slot = self.slot();
+        let (record, about) = (&slot.record, |cause: dc_aica::Error| Error::new(self.path(), cause));
+        record.want();
+        if let Some(sound) = &*slot.device.sound.borrow() {
+            return Ok(Some(sound.clone()));
+        }
+        let Some(data) = self.get() else { return Ok(None) };
+        let effect = Effect::parse(&data.file).map_err(|cause| about(cause.into()))?;
+        let wanted = data.file.len();
+        if !record.cache.fit_budget(Memory::Sound, wanted) {
+            return Err(about(dc_aica::Error::OutOfMemory { wanted, largest: record.cache.spare(Memory::Sound) }));
+        }
+        let sound = record.cache.with_sound_memory(&mut || aica.load(&effect)).map_err(about)?;
+        slot.device.sound.replace(Some(sound.clone()));
+        record.hold(Memory::Sound, wanted);
+        slot.unload(Memory::Ram);
+        Ok(Some(sound))
+    }
+
+    /// Keeps it from being unloaded in this frame and the next.
+    pub(crate) fn keep(&self) {
+        self.slot().record.want();
+    }
+}
+
+impl Cache {
+    /// Repeats something that needs sound memory, for as long as an effect can make room for it.
+    pub(crate) fn with_sound_memory<T>(
+        &self,
+        attempt: &mut dyn FnMut() -> Result<T, dc_aica::Error>,
+    ) -> Result<T, dc_aica::Error> {
+        loop {
+            match attempt() {
+                Err(dc_aica::Error::OutOfMemory { .. }) if self.unload_oldest(Memory::Sound) => {}
+                outcome => return outcome,
             }
         }
     }
