@@ -32,6 +32,8 @@ pub struct Engine {
     pub audio: Audio,
     /// The graphics driver.
     pub gpu: Gpu,
+    /// Casts, contacts and gravity, once `with_physics` has been called.
+    pub physics: crate::physics::Physics,
     /// The devices that the engine leaves to the game.
     pub spare: Spare,
     pub(crate) modules: Vec<&'static Module>,
@@ -98,6 +100,7 @@ impl Engine {
             loading,
             audio: Audio::default(),
             gpu,
+            physics: Default::default(),
             spare,
             modules: Vec::new(),
             phase: Phase::Unbegun,

@@ -15,6 +15,7 @@ pub mod files;
 pub mod math;
 #[doc(hidden)]
 pub mod module;
+pub mod physics;
 pub mod prelude;
 pub mod scene;
 pub mod world;

@@ -3,6 +3,7 @@
 pub use crate::audio::{AudioSource, Play};
 pub use crate::cache::{Cache, Handle};
 pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};
+pub use crate::physics::{Character, Collider, Filter, RigidBody};
 pub use crate::scene::{Behaviour, FromScene, Prefab, Settings, Transition};
 pub use crate::world::{Id, Persistent, Placement, With, Without, World};
 pub use crate::{Color, Engine, Entity, Error, Peripherals, Transform, println};

@@ -1,0 +1,194 @@
+//! A tree of boxes over triangles whose corners are whole numbers. It never changes once it is built.
+
+use alloc::vec::Vec;
+
+use super::Slabs;
+
+pub(super) type Corners = [[i16; 3]; 3];
+
+const LEAF_SIZE: usize = 4;
+const BINS: usize = 8;
+/// Below this depth a node is halved, whatever its shape, which bounds the depth of the whole.
+const CHOSEN_DEPTH: usize = 24;
+const DEPTH: usize = CHOSEN_DEPTH + 16;
+
+/// The least and the greatest on each axis.
+#[derive(Clone, Copy)]
+pub(super) struct Extent(pub [[i16; 2]; 3]);
+
+impl Extent {
+    const EMPTY: Self = Self([[i16::MAX, i16::MIN]; 3]);
+
+    #[inline(always)]
+    pub fn of([a, b, c]: &Corners) -> Self {
+        let span = |axis: usize| [a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis])];
+        Self([span(0), span(1), span(2)])
+    }
+
+    #[inline(always)]
+    fn include(&mut self, other: &Self) {
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            *own = [own[0].min(other[0]), own[1].max(other[1])];
+        }
+    }
+
+    /// Twice the middle.
+    #[inline(always)]
+    fn middle(&self, axis: usize) -> i32 {
+        i32::from(self.0[axis][0]) + i32::from(self.0[axis][1])
+    }
+
+    fn area(&self) -> f32 {
+        let size = |axis: usize| (i32::from(self.0[axis][1]) - i32::from(self.0[axis][0])) as f32;
+        size(0) * (size(1) + size(2)) + size(1) * size(2)
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let meet = |axis: usize| self.0[axis][0] <= other.0[axis][1] && other.0[axis][0] <= self.0[axis][1];
+        meet(0) && meet(2) && meet(1)
+    }
+
+    #[inline(always)]
+    pub fn meets(&self, slabs: &Slabs, limit: f32) -> bool {
+        slabs.meet(limit, |axis, is_greater| f32::from(self.0[axis][usize::from(is_greater)]))
+    }
+}
+
+/// Two to a cache line.
+#[derive(Clone, Copy)]
+struct Node {
+    extent: Extent,
+    /// A leaf's first triangle, or half the index of the first of two children.
+    first: u16,
+    /// How many triangles; 0 unless it is a leaf.
+    count: u8,
+    /// Along which the children are in order.
+    axis: u8,
+}
+
+pub(super) struct Bvh {
+    /// The root is the second, so that children start at even places.
+    nodes: Vec<Node>,
+    pub triangles: Vec<Corners>,
+}
+
+struct Item {
+    extent: Extent,
+    triangle: u16,
+}
+
+impl Bvh {
+    /// Takes 1 to 65,535 triangles.
+    pub fn new(triangles: &[Corners]) -> Self {
+        let item = |(corners, triangle)| Item { extent: Extent::of(corners), triangle };
+        let mut items: Vec<_> = triangles.iter().zip(0..=u16::MAX).map(item).collect();
+        let mut nodes = Vec::with_capacity(triangles.len() + 2);
+        nodes.extend([Node { extent: Extent::EMPTY, first: 0, count: 0, axis: 0 }; 2]);
+        grow(&mut nodes, 1, &mut items, 0, 0);
+        nodes.shrink_to_fit();
+        Self { nodes, triangles: items.iter().map(|item| triangles[usize::from(item.triangle)]).collect() }
+    }
+
+    pub fn extent(&self) -> Extent {
+        self.nodes[1].extent
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.triangles[..])
+    }
+
+    /// Visits the triangles of each leaf that `enters` lets it reach. `state` is theirs to share.
+    #[inline(always)]
+    pub fn walk<S>(
+        &self,
+        state: &mut S,
+        is_backwards: impl Fn(usize) -> bool,
+        enters: impl Fn(&S, &Extent) -> bool,
+        mut visit: impl FnMut(&mut S, &Corners),
+    ) {
+        let mut later = heapless::Vec::<&Node, DEPTH>::new();
+        let mut node = &self.nodes[1];
+        loop {
+            if enters(state, &node.extent) {
+                let first = usize::from(node.first);
+                if node.count == 0 {
+                    let near = 2 * first + usize::from(is_backwards(node.axis.into()));
+                    later.push(&self.nodes[near ^ 1]).ok();
+                    node = &self.nodes[near];
+                    continue;
+                }
+                for corners in &self.triangles[first..first + usize::from(node.count)] {
+                    visit(state, corners);
+                }
+            }
+            let Some(next) = later.pop() else { return };
+            node = next;
+        }
+    }
+}
+
+fn grow(nodes: &mut Vec<Node>, index: usize, items: &mut [Item], first: usize, depth: usize) {
+    let mut extent = Extent::EMPTY;
+    if items.len() <= LEAF_SIZE {
+        items.iter().for_each(|item| extent.include(&item.extent));
+        nodes[index] = Node { extent, first: first as u16, count: items.len() as u8, axis: 0 };
+        return;
+    }
+    let chosen = if depth < CHOSEN_DEPTH { divide(items) } else { None };
+    let (axis, split) = chosen.unwrap_or((0, items.len() / 2));
+    let children = nodes.len();
+    nodes.extend([nodes[0]; 2]);
+    let (lower, upper) = items.split_at_mut(split);
+    grow(nodes, children, lower, first, depth + 1);
+    grow(nodes, children + 1, upper, first + split, depth + 1);
+    nodes[children..children + 2].iter().for_each(|child| extent.include(&child.extent));
+    nodes[index] = Node { extent, first: (children / 2) as u16, count: 0, axis: axis as u8 };
+}
+
+/// Sorts the items into two groups that a ray is least likely to have to test, and gives the axis and the size of the
+/// first. Items that all share one middle cannot be divided.
+fn divide(items: &mut [Item]) -> Option<(usize, usize)> {
+    let mut cheapest = None;
+    let mut least_cost = f32::MAX;
+    for axis in 0..3 {
+        let middles = items.iter().map(|item| item.extent.middle(axis));
+        let (low, high) = middles.fold((i32::MAX, i32::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        if low == high {
+            continue;
+        }
+        let scale = ((BINS as i32) << 20) / (high - low + 1);
+        let bin = move |item: &Item| (((item.extent.middle(axis) - low) * scale) >> 20) as usize % BINS;
+        let mut bins = [(Extent::EMPTY, 0_u32); BINS];
+        for item in &*items {
+            let (extent, count) = &mut bins[bin(item)];
+            extent.include(&item.extent);
+            *count += 1;
+        }
+        let mut costs_above = [f32::MAX; BINS];
+        let mut above = (Extent::EMPTY, 0);
+        for (index, (extent, count)) in bins.iter().enumerate().skip(1).rev().filter(|(_, bin)| bin.1 > 0) {
+            above.0.include(extent);
+            above.1 += count;
+            costs_above[index] = above.0.area() * above.1 as f32;
+        }
+        let mut below = bins[0];
+        for (index, (extent, count)) in bins.iter().enumerate().skip(1).filter(|(_, bin)| bin.1 > 0) {
+            let cost = below.0.area() * below.1 as f32 + costs_above[index];
+            if cost < least_cost {
+                (least_cost, cheapest) = (cost, Some((axis, bin, index)));
+            }
+            below.0.include(extent);
+            below.1 += count;
+        }
+    }
+    let (axis, bin, first_above) = cheapest?;
+    let mut split = 0;
+    for index in 0..items.len() {
+        if bin(&items[index]) < first_above {
+            items.swap(split, index);
+            split += 1;
+        }
+    }
+    Some((axis, split))
+}
