@@ -10,6 +10,7 @@ use crate::accessory::{Accessory, Round};
 use crate::bus::{self, Bus};
 use crate::device::Identity;
 use crate::frame::MAIN_DEVICE;
+use crate::history::History;
 use crate::port::PortState;
 use crate::{Place, Port, Slot, gun};
 
@@ -32,14 +33,15 @@ pub fn with_accessory<R>(slot: Slot, serial: u32, work: impl FnOnce(&mut Accesso
 
 /// Finds what is plugged in, and then leaves the bus to the interrupt handlers.
 pub fn start(bus: Bus) {
-    let mut driver =
-        Box::new(Driver { bus, ports: Default::default(), frames_busy: None, is_due: false, frames: 0, gun: None });
+    let (ports, history) = (Default::default(), History::new());
+    let mut driver = Box::new(Driver { bus, ports, history, frames_busy: None, is_due: false, frames: 0, gun: None });
     // The first round finds the devices, and the second their state and what is in their slots.
     for finds_devices in [true, false] {
         driver.send_frame(|_| finds_devices, None);
         bus::wait_until_idle();
         driver.collect();
     }
+    driver.history.record(&driver.ports);
     interrupt::free(|cs| DRIVER.replace(cs, Some(driver)));
 }
 
@@ -67,6 +69,7 @@ fn has_job(test: fn(&crate::accessory::Job) -> bool) -> impl Fn(&PortState) -> b
 
 pub struct Driver {
     pub ports: [PortState; 4],
+    pub history: History,
     bus: Bus,
     /// How many vertical blanks the running transfer has seen.
     frames_busy: Option<u8>,
@@ -91,6 +94,7 @@ impl Driver {
 
     pub fn on_vblank(&mut self) {
         self.frames = self.frames.wrapping_add(1);
+        self.history.record(&self.ports);
         let watched = self.gun.take();
         if let Some((port, before)) = watched {
             self.ports[port as usize].input.aim = Some(gun::aim(before));

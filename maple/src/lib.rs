@@ -31,6 +31,7 @@ mod driver;
 mod edges;
 mod frame;
 mod gun;
+mod history;
 mod keyboard;
 mod mouse;
 mod operation;
@@ -100,6 +101,9 @@ impl Drop for Running {
 }
 
 impl Maple {
+    /// How many vertical blanks [`controllers_at`](Self::controllers_at) remembers.
+    pub const HISTORY: u32 = history::LENGTH;
+
     /// Starts the bus and finds what is plugged in, which takes a few milliseconds.
     pub fn new(token: token::Maple) -> Self {
         driver::stop();
@@ -186,6 +190,17 @@ impl Maple {
     /// Every controller, from port A on.
     pub fn controllers(&self) -> impl Iterator<Item = (Port, &Controller)> {
         Port::ALL.into_iter().filter_map(|port| Some((port, self.controller(port)?)))
+    }
+
+    /// The number of the latest vertical blank, whether or not it has been polled. The count wraps.
+    pub fn blank(&self) -> u32 {
+        driver::with(|driver| driver.history.latest()).unwrap_or(0)
+    }
+
+    /// Each port's controller as it was when a [`blank`](Self::blank) began, with no presses or releases. It is `None`
+    /// for a blank that is yet to come, or is forgotten.
+    pub fn controllers_at(&self, blank: u32) -> Option<[Option<Controller>; 4]> {
+        driver::with(|driver| driver.history.at(blank).cloned())?
     }
 
     /// The keyboard in `port`, if there is one.
