@@ -5,6 +5,7 @@ mod exception;
 #[cfg(feature = "gdb")]
 mod gdb;
 mod heap;
+mod menu;
 #[cfg(feature = "remote")]
 mod remote;
 mod report;
@@ -17,6 +18,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 use dc_hal::{Peripherals, console, crash, interrupt, system};
 
 pub use self::heap::{allocation_count, free_heap_memory};
+pub use self::menu::exit_to_menu;
 use crate::Termination;
 #[cfg(not(feature = "gdb"))]
 use exception::on_fault as on_exception;
@@ -25,6 +27,10 @@ use gdb::on_exception;
 
 const PANIC_EXIT_CODE: u8 = 101;
 const FAULT_EXIT_CODE: u8 = 102;
+const DCLOAD_EXIT: u32 = 15;
+
+/// An entry into dcload or the BIOS: a call's number, and its arguments.
+type Call = unsafe extern "C" fn(u32, usize, usize, usize) -> i32;
 
 global_asm!(
     ".if 0",
@@ -45,7 +51,7 @@ unsafe extern "Rust" {
 }
 
 unsafe extern "C" {
-    fn __dc_return_to_loader(call: Option<unsafe extern "C" fn(u32, usize, usize, usize) -> i32>) -> !;
+    fn __dc_return_to_loader(call: Option<Call>, number: u32) -> !;
     fn __dc_idle() -> !;
 }
 
@@ -75,6 +81,7 @@ unsafe extern "C" fn start() -> ! {
 /// Call once: this makes the peripherals.
 #[inline(always)]
 pub unsafe fn run_main<T: Termination>(main: fn(Peripherals) -> T) -> ! {
+    menu::allow();
     // SAFETY: the caller promises that these are the only ones.
     exit(main(unsafe { Peripherals::steal() }).report())
 }
@@ -98,7 +105,16 @@ pub fn exit(mut code: u8) -> ! {
     console::flush();
     stack::stop();
     // SAFETY: nothing is running any more, and a loader expects the program back.
-    unsafe { if system::has_loader() { __dc_return_to_loader(system::loader_call()) } else { __dc_idle() } }
+    unsafe {
+        if system::has_loader() {
+            __dc_return_to_loader(system::loader_call(), DCLOAD_EXIT)
+        }
+        // After a failure, its report stays on the screen.
+        if code == 0 && menu::is_wanted() {
+            __dc_return_to_loader(menu::entry(), menu::CALL)
+        }
+        __dc_idle()
+    }
 }
 
 /// For the test runner, which is built without `dc-hal`.

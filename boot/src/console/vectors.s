@@ -147,10 +147,11 @@
     rts
     nop
 
-! Puts back what _start saved, makes dcload's exit call if r4 points to its entry, and returns to where _start would.
+! Puts back what _start saved, makes call number r5 if r4 points to an entry, and returns to where _start would.
     .global __dc_return_to_loader
 __dc_return_to_loader:
     mov     r4, r6
+    lds     r5, mach
     mov.l   .Lloader_state, r15
     lds.l   @r15+, fpscr
     mov.l   @r15+, r4
@@ -161,7 +162,7 @@ __dc_return_to_loader:
     nop
     ldc.l   @r15+, vbr
     ldc.l   @r15+, gbr
-! The loader's SR may change the bank, so the entry point waits in MACL.
+! The loader's SR may change the bank, so the entry point waits in MACL, and the number in MACH.
     lds     r6, macl
     mov.l   @r15+, r14
     mov.l   @r15+, r13
@@ -177,7 +178,7 @@ __dc_return_to_loader:
     tst     r0, r0
     bt      .Lreturn
     jmp     @r0
-    mov     #15, r4
+    sts     mach, r4
 .Lreturn:
     rts
     nop
