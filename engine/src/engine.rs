@@ -8,7 +8,11 @@ use dc_pvr::{Config, Gpu};
 use crate::audio::Audio;
 use crate::cache::{self, Cache, LoadingPicture};
 use crate::files::Files;
+use crate::gui::Gui;
+use crate::input::{self, Input};
+use crate::manners::{self, Manners};
 use crate::module::Module;
+use crate::save::Saves;
 use crate::scene::{self, Scenes};
 use crate::world::World;
 use crate::{Clock, Error};
@@ -22,6 +26,8 @@ pub struct Engine {
     pub world: World,
     /// Steps, time and pausing.
     pub clock: Clock,
+    /// The players' pads.
+    pub input: Input,
     /// The scene that is being played.
     pub scenes: Scenes,
     /// The assets.
@@ -30,6 +36,12 @@ pub struct Engine {
     pub loading: LoadingPicture,
     /// Sound and music, after [`with_audio`](Self::with_audio).
     pub audio: Audio,
+    /// Text and pictures over the world, and menus after `with_gui`.
+    pub gui: Gui,
+    /// Saved games, after [`with_saves`](Self::with_saves).
+    pub saves: Saves,
+    /// What resetting, the lid and a pulled pad do.
+    pub manners: Manners,
     /// The graphics driver.
     pub gpu: Gpu,
     /// Casts, contacts and gravity, once `with_physics` has been called.
@@ -95,10 +107,14 @@ impl Engine {
         let mut engine = Self {
             world: World::new(),
             clock: Clock::new(gpu.vblanks()),
+            input: Input::new(console.maple, &gpu),
             scenes: Scenes::default(),
             cache: Cache::new(files),
             loading,
             audio: Audio::default(),
+            gui: Gui::new(&mut gpu)?,
+            saves: Saves::default(),
+            manners: Manners::new(),
             gpu,
             physics: Default::default(),
             spare,
@@ -107,6 +123,8 @@ impl Engine {
         };
         engine.add_module(&cache::MODULE);
         engine.add_module(&scene::zone::MODULE);
+        engine.add_module(&input::MODULE);
+        manners::start(&mut engine, config)?;
         engine.restart_time();
         Ok(engine)
     }
@@ -138,7 +156,9 @@ impl Engine {
         self.phase = Phase::Unbegun;
         self.world.update();
         self.run_hooks(|module| module.frame)?;
-        self.gpu.frame().commit()?;
+        let mut frame = self.gpu.frame().translucent();
+        self.gui.draw(&mut frame)?;
+        frame.commit()?;
         Ok(())
     }
 
@@ -156,10 +176,12 @@ impl Engine {
     /// Keeps the time since this frame began from being played. Call it after doing something slow.
     pub fn skip_time(&mut self) {
         self.clock.skip_to(self.gpu.vblanks());
+        self.input.skip(&self.gpu);
     }
 
     pub(crate) fn restart_time(&mut self) {
         self.clock.restart(self.gpu.vblanks(), self.phase == Phase::Steps);
+        self.input.skip(&self.gpu);
     }
 
     fn begin_frame(&mut self) -> Result<(), Error> {

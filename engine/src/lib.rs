@@ -12,11 +12,15 @@ mod clock;
 mod engine;
 mod error;
 pub mod files;
+pub mod gui;
+pub mod input;
+pub mod manners;
 pub mod math;
 #[doc(hidden)]
 pub mod module;
 pub mod physics;
 pub mod prelude;
+pub mod save;
 pub mod scene;
 pub mod world;
 
