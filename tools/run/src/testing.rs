@@ -9,13 +9,15 @@ mod reminder;
 mod report;
 mod screenshots;
 mod session;
+mod special;
 
-use crate::{Image, MachineSettings, Setup};
+use crate::{Image, Setup};
 use anyhow::{Context, Result, ensure};
 pub use junit::{SuiteResults, junit};
 pub use report::Report;
 pub use screenshots::Screenshots;
 use session::{Followed, Session};
+use special::Special;
 use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -73,6 +75,8 @@ pub trait Observer {
 pub struct TestOptions<'a> {
     /// The machine.
     pub setup: &'a Setup,
+    /// The folder from which a test's input script is found.
+    pub package: &'a Path,
     /// Each case's limit in the console's own time, unless it sets another.
     pub timeout: Duration,
     /// Where screenshots are compared.
@@ -138,7 +142,7 @@ impl<'a> Suite<'a> {
         Ok(())
     }
 
-    fn boot(&self, cases: &[&Case], machine: Option<MachineSettings>) -> Result<Session<'a>> {
+    fn boot(&self, cases: &[&Case], machine: Option<Special>) -> Result<Session<'a>> {
         let mut elf = self.elf.clone();
         if let Some(start) = self.selection {
             cases.iter().for_each(|case| elf[start + case.index / 8] |= 1 << (case.index % 8));

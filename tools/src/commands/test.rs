@@ -136,6 +136,7 @@ pub enum Mode {
 struct Prepared {
     program: Program,
     label: String,
+    package: PathBuf,
     elf: PathBuf,
     /// Absent when the package puts neither files nor audio on its disc, and the ELF boots alone.
     disc: Option<super::disc::DiscOptions>,
@@ -193,6 +194,7 @@ impl Arguments {
             let kind = if ["test", "bench"].contains(&program.kind.as_str()) { "" } else { "unittests " };
             Ok(Prepared {
                 label: format!("{kind}{source} of {}", package.name),
+                package: package.folder().into(),
                 elf: build.link(&program).inspect_err(|_| explain_missing_main(&program))?,
                 disc: Some(build.disc_options(&program)?).filter(|disc| !disc.is_empty()),
                 screenshots: Screenshots {
@@ -258,6 +260,7 @@ impl Arguments {
         let screenshots = prepared.screenshots.clone();
         let options = TestOptions {
             setup,
+            package: &prepared.package,
             timeout: self.timeout,
             screenshots,
             make_image: &make_image,

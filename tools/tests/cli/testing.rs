@@ -84,11 +84,12 @@ fn a_test_that_faults_or_hangs_fails_alone() {
 
 /// Machines, actions and facts. They share the program above, to save a build.
 fn check_wishes(project: &Project) {
+    project.write("fill.input", "after \"fill it\"\n1 A1 fill 3\n");
     let output = project.expect(101, "test wishes::").output;
     let results: Vec<&str> = output.lines().filter_map(|line| Some(line.split_once(" ... ")?.1)).collect();
     assert_eq!(
         results,
-        ["ok", "FAILED", "FAILED", "FAILED", "FAILED", "ignored, not today", "ok", "FAILED"],
+        ["ok", "FAILED", "FAILED", "FAILED", "FAILED", "ignored, not today", "ok", "ok", "FAILED"],
         "{output}"
     );
     for reason in [

@@ -1,10 +1,11 @@
 //! One boot of a test program.
 
 use super::reminder::Reminder;
+use super::special::Special;
 use super::{Case, Observer, TestOptions, Verdict};
+use crate::Platform;
 use crate::console::{Console, Event, FAULT, PANIC, keep};
 use crate::sent_screen::SentScreen;
-use crate::{MachineSettings, Platform};
 use anyhow::{Result, bail, ensure};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -31,8 +32,8 @@ pub(super) struct Session<'a> {
 /// What came of following a case.
 pub(super) enum Followed {
     Ended(Verdict),
-    /// It must start again on a machine with these settings.
-    Needs(MachineSettings),
+    /// It must start again on this machine.
+    Needs(Special),
 }
 
 /// How a case stopped running.
@@ -45,10 +46,10 @@ enum End {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn start(elf: &[u8], options: &'a TestOptions<'a>, machine: Option<MachineSettings>) -> Result<Self> {
+    pub(super) fn start(elf: &[u8], options: &'a TestOptions<'a>, machine: Option<Special>) -> Result<Self> {
         let is_special = machine.is_some();
         let mut setup = options.setup.clone();
-        setup.settings.extend(machine.unwrap_or_default());
+        machine.into_iter().for_each(|machine| machine.apply(&mut setup));
         let folder = tempfile::Builder::new().prefix("cargo-dc-test").tempdir()?;
         let path = folder.path().join("test.elf");
         std::fs::write(&path, elf)?;
@@ -126,7 +127,7 @@ impl<'a> Session<'a> {
                     "timeout" => limit = value.parse().map_or(limit, Duration::from_secs),
                     "skip" => break End::Skipped(value),
                     "act" if self.options.setup.platform == Platform::Simulator => self.can_continue = false,
-                    "machine" if !self.is_special => match value.parse::<MachineSettings>() {
+                    "machine" if !self.is_special => match Special::parse(&value, self.options.package) {
                         Ok(machine) => match machine.check(self.options.setup.platform) {
                             Ok(()) if self.options.setup.platform.is_remote() => {}
                             Ok(()) => return Ok(Followed::Needs(machine)),
