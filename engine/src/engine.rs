@@ -36,7 +36,7 @@ pub struct Engine {
     pub loading: LoadingPicture,
     /// Sound and music, after [`with_audio`](Self::with_audio).
     pub audio: Audio,
-    /// Text and pictures over the world, and menus after `with_gui`.
+    /// Text and pictures over the world, and menus after [`with_gui`](Self::with_gui).
     pub gui: Gui,
     /// Saved games, after [`with_saves`](Self::with_saves).
     pub saves: Saves,

@@ -2,7 +2,7 @@
 
 pub use crate::audio::{AudioSource, Play};
 pub use crate::cache::{Cache, Handle};
-pub use crate::gui::{Anchor, Rect, TextStyle};
+pub use crate::gui::{Anchor, Control, Menu, Rect, TextStyle, Widget};
 pub use crate::input::{Action, Button, Direction};
 pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};
 pub use crate::physics::{Character, Collider, Filter, RigidBody};

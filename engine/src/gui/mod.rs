@@ -18,25 +18,30 @@ mod pictures;
 mod rect;
 mod shapes;
 mod text;
+mod widgets;
 mod wrap;
 
 use core::ops::{Deref, DerefMut};
 
 pub use canvas::Canvas;
+pub use dc_formats::scene::WidgetKind;
 use dc_pvr::Gpu;
 pub use rect::{Anchor, Rect};
 pub use text::TextStyle;
+pub use widgets::{BoxStyle, Control, Event, Menu, Parameters, Picture, UiAction, Widget};
 
+use self::widgets::Widgets;
 use crate::Error;
 
 /// The state of the menus. It also stands for the [`Canvas`], whose methods it has.
 pub struct Gui {
     canvas: Canvas,
+    widgets: Widgets,
 }
 
 impl Gui {
     pub(crate) fn new(gpu: &mut Gpu) -> Result<Self, Error> {
-        Ok(Self { canvas: Canvas::new(gpu)? })
+        Ok(Self { canvas: Canvas::new(gpu)?, widgets: Widgets::new() })
     }
 }
 
