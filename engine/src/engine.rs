@@ -12,6 +12,7 @@ use crate::gui::Gui;
 use crate::input::{self, Input};
 use crate::manners::{self, Manners};
 use crate::module::Module;
+use crate::render::{self, Renderer};
 use crate::save::Saves;
 use crate::scene::{self, Scenes};
 use crate::world::World;
@@ -32,6 +33,8 @@ pub struct Engine {
     pub scenes: Scenes,
     /// The assets.
     pub cache: Cache,
+    /// Light, fog and the choice of camera.
+    pub renderer: Renderer,
     /// What is shown while a scene loads.
     pub loading: LoadingPicture,
     /// Sound and music, after [`with_audio`](Self::with_audio).
@@ -110,6 +113,7 @@ impl Engine {
             input: Input::new(console.maple, &gpu),
             scenes: Scenes::default(),
             cache: Cache::new(files),
+            renderer: Renderer::new(),
             loading,
             audio: Audio::default(),
             gui: Gui::new(&mut gpu)?,
@@ -122,6 +126,7 @@ impl Engine {
             phase: Phase::Unbegun,
         };
         engine.add_module(&cache::MODULE);
+        engine.add_module(&render::MODULE);
         engine.add_module(&scene::zone::MODULE);
         engine.add_module(&input::MODULE);
         manners::start(&mut engine, config)?;
@@ -156,10 +161,7 @@ impl Engine {
         self.phase = Phase::Unbegun;
         self.world.update();
         self.run_hooks(|module| module.frame)?;
-        let mut frame = self.gpu.frame().translucent();
-        self.gui.draw(&mut frame)?;
-        frame.commit()?;
-        Ok(())
+        render::draw(self)
     }
 
     /// Plays a number of steps at once, without drawing or waiting for them to fall due. This is for tests.

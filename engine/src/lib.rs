@@ -21,6 +21,7 @@ pub mod module;
 pub mod physics;
 pub mod prelude;
 pub mod save;
+pub mod render;
 pub mod scene;
 pub mod world;
 

@@ -93,6 +93,7 @@ impl Engine {
     pub fn with_physics(mut self) -> Self {
         self.cache.register::<Model>();
         self.add_module(&MODULE);
+        self.renderer.avoid_scenery();
         self
     }
 }

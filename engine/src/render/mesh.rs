@@ -1,0 +1,177 @@
+//! Draws the batches of one item: cull, skin, project, light, clip and send.
+
+use alloc::vec::Vec;
+
+use dc_formats::model::{Batch, Vertex};
+use dc_hal::math::{self as fpu, Matrix};
+use dc_pvr::{Color, Control};
+
+use super::clip::{Outline, Unclipped};
+use super::instance::Ball;
+use super::lighting::{self, Lighting, MeshSpace};
+use super::look::{self, Look};
+use super::loops::{FULL_LIGHT, Record, Records, fast};
+use super::output::Output;
+use super::queue::{Item, Queue};
+use super::strips::{self, Verdict};
+use super::view::Sight;
+use super::workspace::Workspace;
+use super::{DebugView, Statistics, Surface, View, skin};
+use crate::math::Vec3;
+
+/// The buffers that drawing reuses.
+#[derive(Default)]
+pub(super) struct Scratch {
+    workspace: Workspace,
+    kept: Vec<u8>,
+    cut: Vec<[u8; 3]>,
+}
+
+/// What every item of a frame is drawn with.
+pub(super) struct MeshPainter<'a> {
+    pub queue: &'a Queue,
+    pub view: &'a View,
+    pub lighting: &'a Lighting,
+    pub mode: DebugView,
+    pub scratch: &'a mut Scratch,
+    pub statistics: &'a mut Statistics,
+}
+
+impl MeshPainter<'_> {
+    #[inline(never)]
+    pub fn draw(&mut self, item: &Item, output: &mut Output<'_>) {
+        let (instance, look) = (&self.queue.instances[item.instance], &item.look);
+        let Some(part) = instance.data.model().mesh(instance.mesh).parts().nth(item.part) else { return };
+        let bones = &self.queue.bones[instance.bones.clone()];
+        let matrix = instance.matrix(&self.view.matrix);
+        let space = (!look.is_unlit || self.mode == DebugView::Normals)
+            .then(|| MeshSpace::new(&instance.placement, &instance.grid));
+        let highlight = if look.has_highlight() { look.emission } else { 0 };
+
+        for batch in part.batches() {
+            // A skinned batch's own sphere holds it only at rest.
+            let ball = match bones {
+                [] => Ball::from(batch.bounds).placed(&instance.placement, instance.stretch),
+                _ => instance.ball,
+            };
+            let sight = match instance.sight {
+                Sight::Whole => Sight::Whole,
+                _ => self.view.sight(ball.center, ball.radius),
+            };
+            if sight == Sight::Hidden {
+                self.statistics.culled_batches += 1;
+                continue;
+            }
+
+            // The fast loops read whole words. The converter aligns vertices for that, but the format does not demand it.
+            let is_copied = !bones.is_empty() || !batch.vertices.as_ptr().addr().is_multiple_of(4);
+            let (mut records, room) = self.scratch.workspace.for_batch(&batch, is_copied);
+            let vertices = match (is_copied, bones) {
+                (false, _) => batch.vertices,
+                (true, []) => copy(batch.vertices, room),
+                (true, _) => skin::pose(&batch, bones, room),
+            };
+
+            let colors = if matches!(self.mode, DebugView::Full | DebugView::Albedo) { batch.colors } else { &[] };
+            let is_summed = !look.is_unlit || !colors.is_empty();
+            let tint = lighting::channels(look.color) * if colors.is_empty() { FULL_LIGHT } else { FULL_LIGHT / 255.0 };
+            let shade = match (is_summed, look.is_unlit) {
+                (false, _) => [Control::More as u32, look.color.0, highlight],
+                (true, true) => tint.to_array().map(f32::to_bits),
+                (true, false) => (tint * self.lighting.ambient).to_array().map(f32::to_bits),
+            };
+            fast::project(vertices, &matrix, &look.uv.grid(batch.uv_grid), shade, &mut records);
+
+            let mut verdict = Verdict::Send;
+            if sight == Sight::Crossing && instance.sight == Sight::Crossing {
+                let mut codes = [0; Batch::MAX_VERTICES];
+                verdict = strips::classify(&records, &self.view.limits, &mut codes);
+                if verdict == Verdict::Split {
+                    strips::split(batch.strip_bytes, &codes, &mut self.scratch.kept, &mut self.scratch.cut);
+                }
+            }
+            if verdict == Verdict::Drop {
+                self.statistics.culled_batches += 1;
+                continue;
+            }
+
+            match &space {
+                Some(space) if look.is_unlit => show_normals(vertices, space, &mut records),
+                Some(space) => {
+                    let lights = self.lighting.apply(vertices, space, &ball, tint, &mut records);
+                    self.statistics.lit_vertices += lights * vertices.len();
+                }
+                None => {}
+            }
+            if is_summed {
+                fast::pack(colors, look.color.to_rgba()[3], highlight, &mut records);
+            }
+            if look.emission != highlight || (look.surface != Surface::Opaque && !colors.is_empty()) {
+                touch_up(look, colors, &mut records);
+            }
+
+            self.statistics.batches += 1;
+            if verdict == Verdict::Send {
+                output.strips(&records, batch.strip_bytes);
+            } else {
+                self.statistics.clipped_batches += 1;
+                output.strips(&records, &self.scratch.kept);
+                send_cut(&self.scratch.cut, vertices, &records, &matrix, self.view, output);
+            }
+        }
+    }
+}
+
+#[cold]
+fn copy<'a>(vertices: &[Vertex], room: &'a mut [Vertex]) -> &'a [Vertex] {
+    let room = &mut room[..vertices.len()];
+    room.copy_from_slice(vertices);
+    room
+}
+
+/// Does what too few batches need for the fast loops to do it: vertices' alpha, and emission without a texture.
+#[inline(never)]
+fn touch_up(look: &Look, colors: &[u32], records: &mut Records<'_>) {
+    if look.surface != Surface::Opaque {
+        for (record, color) in records.iter_mut().zip(colors) {
+            let alpha = look::scale((record.color >> 24) as u8, (color >> 24) as u8);
+            record.color = record.color & 0x00FF_FFFF | alpha << 24;
+        }
+    }
+    if look.emission != 0 && !look.has_highlight() {
+        records.iter_mut().for_each(|record| record.color = look::add(record.color, look.emission));
+    }
+}
+
+#[cold]
+fn show_normals(vertices: &[Vertex], space: &MeshSpace, records: &mut Records<'_>) {
+    for (vertex, record) in vertices.iter().zip(records.iter_mut()) {
+        let normal = space.axes * Vec3::from(vertex.normal.map(f32::from)) * (127.5 / Vertex::NORMAL_SCALE) + 128.0;
+        record.color = Color::rgba(normal.x as u8, normal.y as u8, normal.z as u8, (record.color >> 24) as u8).0;
+    }
+}
+
+/// The records have lost w, so these triangles' corners are transformed again.
+#[inline(never)]
+fn send_cut(
+    triangles: &[[u8; 3]],
+    vertices: &[Vertex],
+    records: &[Record],
+    matrix: &Matrix,
+    view: &View,
+    output: &mut Output<'_>,
+) {
+    fpu::load_matrix(matrix);
+    let corner = |index: u8| {
+        let ([x, y, z], record) = (vertices[usize::from(index)].position, &records[usize::from(index)]);
+        let position = fpu::transform([x.into(), y.into(), z.into(), 1.0]);
+        Unclipped { position, uv: record.uv, color: Color(record.color) }
+    };
+    let mut outline = Outline::new();
+    for &[a, b, c] in triangles {
+        view.limits.clip(&[corner(a), corner(b), corner(c)], &mut outline);
+        if !outline.vertices().is_empty() {
+            output.outline(&outline, Color(records[usize::from(a)].highlight));
+        }
+    }
+}
