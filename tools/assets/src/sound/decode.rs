@@ -12,6 +12,8 @@ use super::{Audio, MAX_FRAMES, wav};
 
 const RATES: RangeInclusive<u32> = 1000..=768_000;
 const MAX_CHANNELS: usize = 8;
+/// Encoders disagree on whether their header and their padding count.
+const MP3_SLACK: u64 = 3 * 1152;
 const CUT_SHORT: &str = "the file is cut short; save it again";
 
 fn explain(error: Error) -> String {
@@ -22,8 +24,10 @@ fn explain(error: Error) -> String {
     }
 }
 
-pub fn decode(file: Vec<u8>) -> Result<Audio, String> {
-    let sampler_loop = wav::read_loop(&file);
+/// Also gives the name of the samples' coding, such as `pcm_s16le`.
+pub fn decode(mut file: Vec<u8>) -> Result<(Audio, &'static str), String> {
+    wav::fill_in_lengths(&mut file);
+    let (sampler_loop, counts_mp3_frames) = (wav::read_loop(&file), counts_mp3_frames(&file));
     let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
     let probed = symphonia::default::get_probe().probe(&Hint::new(), source, Default::default(), Default::default());
     let mut reader = probed.map_err(explain)?;
@@ -34,9 +38,12 @@ pub fn decode(file: Vec<u8>) -> Result<Audio, String> {
         .ok_or("it holds no sound that can be read; save it as WAV, Ogg Vorbis, FLAC or MP3")?;
     let mut decoder =
         symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(explain)?;
-    // An MP3 has no sure length or end, and its first frames may lean on data that was cut off.
+    // An MP3's length is a guess unless a header counts it, and its first frames may lean on data that was cut off.
     let (id, is_mp3) = (track.id, parameters.codec == CODEC_ID_MP3);
-    let promised = track.num_frames.filter(|_| !is_mp3);
+    let promised = match is_mp3 {
+        true => track.num_frames.filter(|_| counts_mp3_frames).map(|frames| frames.saturating_sub(MP3_SLACK)),
+        false => track.num_frames,
+    };
 
     let (mut audio, mut planes) = (Audio { rate: 0, channels: Vec::new(), looped }, Vec::<Vec<f32>>::new());
     loop {
@@ -67,7 +74,19 @@ pub fn decode(file: Vec<u8>) -> Result<Audio, String> {
         // A tag may give no end, and many editors write one past it.
         looped.end = audio.channels[0].len();
     }
-    Ok(audio)
+    Ok((audio, decoder.codec_info().short_name))
+}
+
+/// Whether the first frame, after any ID3 tag, is the header in which most encoders count the frames.
+fn counts_mp3_frames(file: &[u8]) -> bool {
+    let tag_len = match *file {
+        [b'I', b'D', b'3', _, _, _, a, b, c, d, ..] => {
+            10 + [a, b, c, d].into_iter().fold(0, |len, digit| len << 7 | usize::from(digit))
+        }
+        _ => 0,
+    };
+    let first_frame = file.get(tag_len..).unwrap_or_default();
+    first_frame.windows(4).take(40).any(|word| matches!(word, b"Xing" | b"Info" | b"VBRI"))
 }
 
 fn append(audio: &mut Audio, rate: u32, planes: &[Vec<f32>]) -> Result<(), String> {

@@ -59,6 +59,10 @@ fn read_stored(job: &Job) -> Result<Stored> {
 }
 
 fn read_source(job: &Job) -> Result<Audio> {
+    Ok(read_with_coding(job)?.0)
+}
+
+fn read_with_coding(job: &Job) -> Result<(Audio, &'static str)> {
     decode::decode(job.bytes()?).map_err(|cause| job.error(cause))
 }
 
@@ -160,8 +164,8 @@ fn inspect(job: &Job) -> Result<Facts> {
             .with("loop", looped.map(|looped| vec![looped.start, looped.end]))
     };
     if !is_converted(job) {
-        let audio = read_source(job)?;
-        return Ok(facts(audio.rate, audio.channels.len(), audio.frames(), audio.looped.clone()));
+        let (audio, coding) = read_with_coding(job)?;
+        return Ok(facts(audio.rate, audio.channels.len(), audio.frames(), audio.looped.clone()).with("coding", coding));
     }
     let stored = read_stored(job)?;
     let Header { format, frames, is_stream, clip_type, clip_number, .. } = stored.header;

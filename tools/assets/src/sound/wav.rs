@@ -1,4 +1,4 @@
-//! The parts of WAV that the decoder lacks: writing, and a sampler's loop.
+//! The parts of WAV that the decoder lacks: writing, unknown lengths, and a sampler's loop.
 
 use std::ops::Range;
 
@@ -14,12 +14,29 @@ fn word(bytes: &[u8], index: usize) -> Option<usize> {
     Some(u32::from_le_bytes(*bytes.as_chunks().0.get(index)?) as usize)
 }
 
-/// The first loop of the `smpl` chunk, whose end is its last frame.
-pub fn read_loop(file: &[u8]) -> Option<Range<usize>> {
+/// The file from the start of a chunk onwards.
+fn find_chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
     let mut chunks = file.strip_prefix(b"RIFF")?.get(8..)?;
-    while !chunks.starts_with(b"smpl") {
+    while !chunks.starts_with(name) {
         chunks = chunks.get(8 + word(chunks, 1)?.next_multiple_of(2)..)?;
     }
+    Some(chunks)
+}
+
+/// A program that writes to a pipe cannot go back to its header, and leaves all ones for both lengths.
+pub fn fill_in_lengths(file: &mut [u8]) {
+    let Some(data) = find_chunk(file, b"data").map(|rest| file.len() - rest.len()) else { return };
+    if [0, data].iter().all(|&chunk| word(&file[chunk..], 1) == Some(u32::MAX as usize)) {
+        for chunk in [0, data] {
+            let len = (file.len() - chunk - 8) as u32;
+            file[chunk + 4..][..4].copy_from_slice(&len.to_le_bytes());
+        }
+    }
+}
+
+/// The first loop of the `smpl` chunk, whose end is its last frame.
+pub fn read_loop(file: &[u8]) -> Option<Range<usize>> {
+    let chunks = find_chunk(file, b"smpl")?;
     let sampler = chunks.get(8..)?.get(..word(chunks, 1)?)?;
     (word(sampler, 7)? > 0).then_some(word(sampler, 11)?..word(sampler, 12)? + 1)
 }

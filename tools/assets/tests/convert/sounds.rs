@@ -54,6 +54,10 @@ fn the_corpus_gives_its_facts_and_converts() {
         for key in ["rate", "channels", "frames"] {
             assert_eq!(facts[key].to_string(), row.fact(key).unwrap(), "{key} of {:?}", row.path);
         }
+        let coding = row.fact("coding").unwrap();
+        let names = [("PCM_16", "pcm_s16le"), ("PCM_24", "pcm_s24le"), ("FLOAT", "pcm_f32le")];
+        let expected = names.iter().find(|(theirs, _)| *theirs == coding).map_or(coding, |(_, ours)| ours);
+        assert_eq!(facts["coding"], expected.to_lowercase(), "{}", row.name);
     }
 }
 
@@ -98,9 +102,8 @@ fn flac_vorbis_and_mp3_keep_their_length_their_timing_and_their_loop() {
         assert!(name == "a.mp3" || facts["loop"] == json!([100, 1000]), "{name}");
         assert!(decibels(&samples, &pcm(&project.export(name, "b.wav").unwrap()[44..])[..10_000]) > least, "{name}");
         fuzz::survive(&project, name, name, 20);
-        if name != "a.mp3" {
-            Project::new().put(name, &file[..file.len() - 200]).assert_fails(name);
-        }
+        let kept = if name == "a.mp3" { file.len() / 2 } else { file.len() - 200 };
+        Project::new().put(name, &file[..kept]).assert_fails(name);
     }
 }
 
@@ -194,6 +197,16 @@ fn a_clip_has_the_number_and_type_of_its_name_or_its_settings() {
 }
 
 #[test]
+fn a_wav_that_was_written_to_a_pipe_runs_to_its_end() {
+    let whole = wav(8000, 1, &sine(50.0, 500));
+    let mut piped = whole.clone();
+    piped[40..44].fill(0xFF);
+    Project::new().put("a.wav", &piped).assert_fails("a.wav: ");
+    piped[4..8].fill(0xFF);
+    assert_eq!(convert(piped, json!({})), convert(whole, json!({})));
+}
+
+#[test]
 fn surround_sound_is_mixed_down() {
     let file = convert(wav(8000, 6, &[8000, 0, 0, 30_000, 8000, 0].repeat(9)), json!({"encoding": "pcm16"}));
     assert_eq!(Effect::parse(&file).unwrap().channels().iter().map(|side| pcm(side)[0]).collect::<Vec<_>>(), [5657, 0]);
@@ -205,6 +218,7 @@ fn bad_sounds_are_refused_with_the_cause() {
     project.put("a.wav", &good[..500]).assert_fails("cut short");
     project.put("a.wav", wav(8000, 1, &[])).assert_fails("no samples");
     project.put("a.wav", wav(5, 1, &[0; 9])).assert_fails("5 Hz");
+    project.put("a.wav", [&good[..22], &[0xFF; 2], &good[24..]].concat()).assert_fails("invalid channel count");
     project.put("a.wav", "not a sound").assert_fails("save it as WAV");
     project.put("a.wav", &good).set(json!({"*.wav": {"loop-start": 9, "loop-end": 9}})).assert_fails("its loop");
     project.set(json!({}));
