@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
 use super::{Parsed, Picture, check_size};
@@ -24,14 +25,18 @@ pub(super) fn png(file: &[u8]) -> Parsed<Picture> {
 }
 
 pub(super) fn jpeg(file: &[u8]) -> Parsed<Picture> {
-    let damaged = |cause| format!("the JPEG is damaged or cut short ({cause}); export it again");
+    let damaged = |cause: DecodeErrors| {
+        format!("the JPEG is damaged or cut short ({}); export it again", cause.to_string().trim_end())
+    };
     let options = DecoderOptions::default()
         .jpeg_set_out_colorspace(ColorSpace::RGB)
-        .set_strict_mode(true)
+        .set_strict_mode(false)
         .set_max_width(u16::MAX.into())
         .set_max_height(u16::MAX.into());
     let mut decoder = JpegDecoder::new_with_options(Cursor::new(file), options);
     decoder.decode_headers().map_err(damaged)?;
+    // Stray bytes between headers are common and harmless, but missing pixels must not be filled in with grey.
+    decoder.set_options(options.set_strict_mode(true));
     let (width, height) = decoder.info().map_or((0, 0), |info| (info.width.into(), info.height.into()));
     check_size(width, height)?;
     let samples = decoder.decode().map_err(damaged)?;

@@ -73,3 +73,15 @@ fn our_picture_parsers_survive_a_soak_in_damage() {
         fuzz::survive(&project, &name, &name, 25);
     }
 }
+
+#[test]
+fn a_jpeg_may_have_padding_between_its_headers_but_not_lack_pixels() {
+    let (project, (_, file)) = (Project::new(), fixtures().into_iter().find(|(name, _)| name == "rgb.jpg").unwrap());
+    let at = file.windows(2).position(|marker| marker == [0xFF, 0xDB]).unwrap();
+    project.put("a.jpg", &file).put("b.jpg", [&file[..at], &[0; 8], &file[at..]].concat());
+    assert_eq!(*project.result("a.dctex"), *project.read("b.dctex"));
+    for len in [file.len() / 2, file.len() - 40] {
+        let message = project.put("a.jpg", &file[..len]).convert().unwrap_err().to_string();
+        assert!(message.contains("cut short") && !message.contains('\n'), "{message}");
+    }
+}
