@@ -91,6 +91,9 @@ pub fn convert(inputs: &[PathBuf], output: &Path, settings: &Settings) -> Result
         if inputs.len() == 1 {
             warnings.extend(settings.check(&catalog, input)?);
         }
+        if let Some(first) = catalogs.first() {
+            catalog.share_listings(first);
+        }
         catalogs.push(catalog);
     }
     let steps = match &catalogs[..] {

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::classes::{self, Class};
+use crate::lone::Listings;
 use crate::source::{file_name, split_extension};
 use crate::text::{compose, fold, unescape_url};
-use crate::{Error, Patterns, Result, Source, lone};
+use crate::{Error, Patterns, Result, Source};
 
 /// The files in an assets folder, in order of name; or one file named by hand, among its neighbours.
 #[derive(Debug, Default)]
@@ -19,6 +20,7 @@ pub struct Catalog {
     by_file_name: HashMap<String, Option<usize>>,
     /// The folder around a file named by hand. It could be a whole home folder, so it is searched and not listed.
     lone_root: Option<PathBuf>,
+    listings: Listings,
 }
 
 impl Catalog {
@@ -52,6 +54,11 @@ impl Catalog {
             catalog.add_folder(path, &format!("{name}/"), true, &Patterns::default(), &mut Vec::new())?;
         }
         Ok(catalog)
+    }
+
+    /// Spares this catalog of a lone file from listing the folders that `other` lists too.
+    pub fn share_listings(&mut self, other: &Self) {
+        self.listings = other.listings.clone();
     }
 
     fn add_folder(
@@ -148,13 +155,13 @@ impl Catalog {
         let path = join(&fold(from), &fold(relative));
         match (self.by_name.get(&path), &self.lone_root) {
             (Some(&index), _) => Some(self.sources[index].clone()),
-            (None, root) => lone::follow(root.as_ref()?, &path),
+            (None, root) => self.listings.follow(root.as_ref()?, &path),
         }
     }
 
     fn only(&self, file_name: &str) -> Option<Source> {
         match &self.lone_root {
-            Some(root) => lone::only_in_a_subfolder(root, file_name),
+            Some(root) => self.listings.only_in_a_subfolder(root, file_name),
             None => Some(self.sources[(*self.by_file_name.get(file_name)?)?].clone()),
         }
     }

@@ -77,7 +77,11 @@ impl Source {
                 format!("larger than the limit of {MAX_CONVERTED_MIB} MiB; the console has 16, so simplify it");
             return Err(Error::new(&self.path, message));
         }
-        fs::read(&self.path).map_err(unreadable)
+        let bytes = fs::read(&self.path).map_err(unreadable)?;
+        if bytes.starts_with(b"version https://git-lfs.") {
+            return Err(Error::new(&self.path, "it is only Git LFS's pointer to the file; run `git lfs pull`"));
+        }
+        Ok(bytes)
     }
 }
 

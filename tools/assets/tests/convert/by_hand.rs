@@ -66,3 +66,19 @@ fn a_file_without_its_extension_is_known_by_its_start() {
 fn damage_to_a_referenced_file_is_survived() {
     fuzz::survive(&ship(), "m/Ship.OBJ", "m/ship.mtl", 100);
 }
+
+#[test]
+fn a_git_lfs_pointer_is_told_from_damage() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    Project::new().put("a.glb", pointer).assert_fails("a.glb: it is only Git LFS's pointer");
+}
+
+#[test]
+fn files_named_together_each_find_their_own_neighbours() {
+    let project = ship();
+    project.put("n/boat.obj", format!("mtllib ship.mtl\nusemtl hull\n{TRIANGLE}"));
+    project.put("n/SHIP.mtl", "newmtl hull\nmap_Kd sail.png").put("n/maps/Sail.png", white_png());
+    let inputs = ["m/Ship.OBJ", "n/boat.obj"].map(|name| project.asset(name));
+    convert(&inputs, &project.output(""), &Settings::default()).unwrap();
+    assert!(project.output("maps/Sail.dctex").exists() && project.output("art/Vieux Métal.dctex").exists());
+}
