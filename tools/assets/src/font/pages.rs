@@ -28,6 +28,9 @@ pub(super) fn cut(job: &Job, font: &BmFont, color_key: Option<[u8; 3]>) -> Resul
         match &mut page {
             Some(page) if !font.is_packed => prepare(page, color_key),
             Some(_) => {}
+            None if job.is_build() => {
+                return Err(job.error(format!("its page {reference} is missing; put that file beside it")));
+            }
             None => {
                 job.warn(format!("its page {reference} is missing, so its glyphs are boxes; put that file beside it"))
             }

@@ -52,6 +52,11 @@ impl Material {
         }
     }
 
+    /// For a file from Blender, which writes linear colours where other programs write what the screen shows.
+    pub fn convert_linear_colors(&mut self) {
+        (self.color, self.emission) = (to_srgb(self.color), to_srgb(self.emission));
+    }
+
     pub fn for_console<'a>(&'a self, texture: Option<&'a str>, has_clear_vertices: bool) -> model::Material<'a> {
         let mut material = model::Material::new(&self.name, pack_color(self.color, self.alpha), texture);
         let implied = if has_clear_vertices { Opacity::Translucent } else { material.opacity };
@@ -82,8 +87,8 @@ pub(super) struct Textures<'a> {
 impl<'a> Textures<'a> {
     pub fn new(job: &'a Job<'a>, scene: &'a Scene) -> Result<Self> {
         let setting = job.options().choice("missing-textures", &[("error", false), ("warn", true)])?;
-        // COLLADA files are commonly handed on without their pictures.
-        let may_be_missing = setting.unwrap_or(job.source().extension() == "dae");
+        // COLLADA files are commonly handed on without their pictures, which is no reason to refuse a look at one.
+        let may_be_missing = setting.unwrap_or(!job.is_build() && job.source().extension() == "dae");
         Ok(Self { job, pictures: &scene.pictures, paths: vec![None; scene.pictures.len()], may_be_missing })
     }
 
@@ -109,7 +114,7 @@ impl<'a> Textures<'a> {
         let Some(found) = job.find_from(from, reference) else {
             let problem = format!("{subject} is missing; put that file beside {}", from.name());
             if !self.may_be_missing {
-                return Err(job.error(problem));
+                return Err(job.error(format!("{problem}, or set `missing-textures = \"warn\"`")));
             }
             job.warn(problem);
             return Ok(None);

@@ -137,10 +137,9 @@ fn colours_stay_and_packed_channels_come_apart() {
 #[test]
 fn a_missing_page_is_named_and_a_renamed_one_is_found() {
     let project = Project::new();
-    assert!(
-        project.put("a.fnt", TEXT).convert().unwrap().warnings[0]
-            .contains("a.fnt: its page Pages\\Été 0.png is missing")
-    );
+    project.put("a.fnt", TEXT).assert_fails("a.fnt: its page Pages\\Été 0.png is missing");
+    let by_hand = dc_assets::convert(&[project.asset("a.fnt")], &Project::new().output(""), &Default::default());
+    assert!(by_hand.unwrap().1[0].contains("so its glyphs are boxes"));
     assert!(project.put("A.png", png(8, 8, |_, _| white(136))).convert().unwrap().warnings.is_empty());
     assert_eq!(look(&project, 'Ж', [2, 2]), "../++/");
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use dc_formats::model::Wrap;
-use glam::{Affine2, DAffine3, DVec3, DVec4};
+use glam::{Affine2, DAffine3, DVec3, DVec4, Vec2};
 
 use crate::Job;
 use crate::model::geometry::{Corner, Face, Smoothing, narrow};
@@ -18,6 +18,7 @@ const SAMPLES_A_SECOND: f64 = 60.0;
 struct Reader<'a> {
     job: &'a Job<'a>,
     scene: Scene,
+    is_from_blender: bool,
     /// The scene's numbers, by the file's own.
     nodes: HashMap<u32, usize>,
     materials: HashMap<u32, usize>,
@@ -27,7 +28,8 @@ struct Reader<'a> {
 pub(super) fn read(job: &Job, file: &[u8]) -> Result<Scene, String> {
     let source = load(file)?;
     let (nodes, materials, pictures) = Default::default();
-    let mut reader = Reader { job, scene: Scene::default(), nodes, materials, pictures };
+    let is_from_blender = source.metadata.exporter == ufbx::Exporter::BlenderBinary;
+    let mut reader = Reader { job, scene: Scene::default(), is_from_blender, nodes, materials, pictures };
     // Parents come first, and the root does nothing.
     for node in source.nodes.iter().filter(|node| !node.is_root) {
         let parent = node.parent.as_ref().and_then(|parent| reader.number(parent));
@@ -107,7 +109,9 @@ impl Reader<'_> {
         // A texture takes the colour's place. A layered one lists its files.
         if let Some(texture) = texture.and_then(|texture| texture.file_textures.first()) {
             material.picture = self.picture(texture);
-            if texture.has_uv_transform {
+            if texture.has_uv_transform && self.is_from_blender {
+                material.uv_transform = blender_mapping(&texture.uv_transform);
+            } else if texture.has_uv_transform {
                 let ufbx::Matrix { m00, m10, m01, m11, m03, m13, .. } = texture.texture_to_uv;
                 material.uv_transform = Affine2::from_cols_array(&[m00, m10, m01, m11, m03, m13].map(|n| n as f32));
             }
@@ -117,6 +121,9 @@ impl Reader<'_> {
             });
         } else if maps.base_color.has_value {
             material.color = color(&maps.base_color);
+        }
+        if self.is_from_blender {
+            material.convert_linear_colors();
         }
         let number = self.scene.add_material(material);
         self.materials.insert(source.element.typed_id, number);
@@ -203,6 +210,14 @@ impl Reader<'_> {
         self.scene.clips.extend((!tracks.is_empty()).then(|| Clip { name: stack.element.name.to_string(), tracks }));
         Ok(())
     }
+}
+
+/// Blender writes the inverse of a texture's scale, and its angle backwards and in radians where FBX has degrees.
+fn blender_mapping(written: &ufbx::Transform) -> Affine2 {
+    let plane = |v: ufbx::Vec3| Vec2::new(v.x as f32, v.y as f32);
+    let angle = -(2.0 * written.rotation.z.atan2(written.rotation.w)).to_degrees();
+    let scale = plane(written.scale).map(|n| if n == 0.0 { 1.0 } else { n.recip() });
+    Affine2::from_scale_angle_translation(scale, angle as f32, plane(written.translation))
 }
 
 fn corner(mesh: &ufbx::Mesh, index: usize) -> Option<Corner> {

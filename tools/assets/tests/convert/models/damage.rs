@@ -16,9 +16,11 @@ fn a_missing_texture_or_buffer_is_named() {
         project.assert_fails(&format!("{missing} is missing"));
     }
     let project = Project::new();
-    let warnings = project.put("sign.dae", fixture("sign.dae")).convert().unwrap().warnings;
+    project.put("sign.dae", fixture("sign.dae")).assert_fails("letter.png is missing");
+    project.export("sign.dae", "by-hand.dcmesh").unwrap();
+    std::fs::remove_dir_all(project.output("")).unwrap();
+    let warnings = project.set(json!({ "*.dae": { "missing-textures": "warn" } })).convert().unwrap().warnings;
     assert!(warnings.iter().any(|warning| warning.contains("letter.png is missing")), "{warnings:?}");
-    project.set(json!({ "*.dae": { "missing-textures": "error" } })).assert_fails("letter.png is missing");
 }
 
 #[test]
@@ -30,6 +32,10 @@ fn a_file_that_is_cut_short_is_named() {
             project.put(name, &file[..file.len() * tenths / 10]).assert_fails(&format!("{name}: "));
         }
     }
+    for (rest, expected) in [("v 0 0 0.1", "a.obj: it is cut short"), ("v 0 0", "so it may be cut short")] {
+        Project::new().put("a.obj", format!("{}{rest}", crate::TRIANGLE)).assert_fails(expected);
+    }
+    Project::new().put("a.obj", format!("{}v 0 0 0.1\n", crate::TRIANGLE)).convert().unwrap();
     let text = super::formats::TEXT_STL;
     Project::new().put("a.stl", &text[..text.len() - 12]).assert_fails("a.stl: it is cut short");
 }

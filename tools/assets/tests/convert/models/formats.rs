@@ -28,7 +28,8 @@ fn assert_is_the_sign(project: &Project, extension: &str) {
     let material = |name| model.materials().find(|material| material.name == name).unwrap();
     let texture = project.read(material("paint").texture.unwrap());
     assert_eq!(Image::parse(&texture).unwrap().color(0, 0, 0), [255, 0, 0, 255], "{extension}");
-    let is_linear = ["gltf", "glb", "blend"].contains(&extension);
+    // Only the 3DS file was not written by Blender.
+    let is_linear = extension != "3ds";
     let wood = material("wood");
     assert_eq!(
         (wood.color, wood.opacity),
@@ -141,6 +142,11 @@ Objects: {
     Geometry: 1, "Geometry::", "Mesh" {
         Vertices: *9 { a: 0,0,0,2,0,0,0,0,4 }
         PolygonVertexIndex: *3 { a: 0,1,-3 }
+        LayerElementUV: 0 {
+            MappingInformationType: "ByPolygonVertex"
+            ReferenceInformationType: "Direct"
+            UV: *6 { a: 1,0,1,0,1,0 }
+        }
     }
     Model: 2, "Model::sail", "Mesh" { Version: 232 }
     Material: 3, "Material::cloth", "" { ShadingModel: "lambert" }
@@ -161,6 +167,27 @@ fn text_fbx_has_its_own_axes_units_and_paths() {
     let file = project.put("letter.png", fixture("letter.png")).result("a.dcmesh");
     assert!(mismatch(&points(&triangles(&file)), &[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]]) < 1e-4);
     assert_eq!(Model::parse(&file).unwrap().materials().next().unwrap().texture, Some("letter.dctex"));
+}
+
+#[test]
+fn an_fbx_texture_is_tiled_and_turned_as_its_exporter_means() {
+    for (creator, scale, angle) in
+        [("FBX SDK", "4", "90"), ("Blender (stable FBX IO) - 3.4.1 - 4.37.5", "0.25", "-1.570796")]
+    {
+        let mapping = format!(
+            "Properties70: {{
+                P: \"Scaling\", \"Vector\", \"\", \"A\",{scale},1,1
+                P: \"Rotation\", \"Vector\", \"\", \"A\",0,0,{angle}
+                P: \"Translation\", \"Vector\", \"\", \"A\",0.5,0,0
+            }}
+            RelativeFilename"
+        );
+        let text =
+            TEXT_FBX.replace("7400", &format!("7400\nCreator: {creator:?}\n")).replace("RelativeFilename", &mapping);
+        let file = Project::new().put("a.fbx", text).put("letter.png", fixture("letter.png")).result("a.dcmesh");
+        let [u, v] = triangles(&file)[0][0].uv;
+        assert!(distance([u, v, 0.0], [0.5, -3.0, 0.0]) < 1e-3, "{creator}: {u}, {v}");
+    }
 }
 
 #[test]

@@ -137,3 +137,10 @@ fn materials_keep_what_the_console_can_draw() {
     let [u, v] = triangles(&file)[0][0].uv;
     assert!(distance([u, v, 0.0], [0.5, -2.0, 0.0]) < 1e-5, "{u}, {v}");
 }
+
+#[test]
+fn a_whole_number_may_have_a_fraction_of_zero() {
+    let plain = document(&[], json!({}));
+    assert_eq!(*convert(plain.replace(":0", ":0.0").replace("5126", "5.126e3")), *convert(plain.clone()));
+    Project::new().put("a.gltf", plain.replace(":0", ":0.5")).assert_fails("floating point `0.5`");
+}

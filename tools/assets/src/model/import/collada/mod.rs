@@ -11,6 +11,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DAffine3, DQuat, DVec3};
 use roxmltree::NodeId;
 
+use crate::model::material::Material;
 use crate::model::placement::{move_roots, resize};
 use crate::model::scene::{Mesh, Scene};
 use crate::model::space::{turn, z_up_to_y_up};
@@ -45,6 +46,10 @@ pub(super) fn read(job: &Job) -> Result<Scene> {
     }
 
     let stated = |name| child(child(root, "asset")?, name);
+    let tool = stated("contributor").and_then(|contributor| child(contributor, "authoring_tool"));
+    if tool.is_some_and(|tool| xml::text(tool).starts_with("Blender ")) {
+        reader.scene.materials.iter_mut().for_each(Material::convert_linear_colors);
+    }
     if let Some((unit, metres)) = stated("unit").and_then(|unit| Some((unit, unit.attribute("meter")?))) {
         resize(&mut reader.scene, reader.xml.number(unit, metres.trim())?);
     }

@@ -12,6 +12,7 @@ mod schema;
 use std::collections::HashMap;
 
 use glam::{DAffine3, DMat4, DVec3};
+use serde_json::Value;
 
 use crate::model::scene::{Joint, Scene};
 use crate::model::space::{Transform, rotation};
@@ -29,11 +30,10 @@ pub(super) fn read(job: &Job, file: &[u8]) -> Result<Scene> {
 /// Also gives the name of each of the scene's pictures.
 pub(super) fn read_with_image_names(job: &Job, file: &[u8]) -> Result<(Scene, Vec<String>)> {
     let (json, binary_chunk) = data::split(file).map_err(|cause| job.error(cause))?;
-    let document: Document =
-        serde_json::from_str(dc_catalog::text::decode(json).trim_end_matches('\0')).map_err(|error| {
-            let problem = if error.is_eof() { "it is cut short" } else { "it is not glTF 2.0" };
-            job.error(format!("{problem} ({error}); export it again"))
-        })?;
+    let document = parse(dc_catalog::text::decode(json).trim_end_matches('\0')).map_err(|error| {
+        let problem = if error.is_eof() { "it is cut short" } else { "it is not glTF 2.0" };
+        job.error(format!("{problem} ({error}); export it again"))
+    })?;
     if !document.asset.version.starts_with("2.") {
         return Err(job.error("it is not glTF 2.0; export it again"));
     }
@@ -46,6 +46,26 @@ pub(super) fn read_with_image_names(job: &Job, file: &[u8]) -> Result<(Scene, Ve
     }
     let scene = build(job, &Data::load(job, &document, binary_chunk)?).map_err(|cause| job.error(cause))?;
     Ok((scene, document.images.into_iter().map(|image| image.name).collect()))
+}
+
+/// The standard lets a whole number be written as `1.0`, which serde refuses for an index.
+fn parse(json: &str) -> serde_json::Result<Document> {
+    fn drop_zero_fractions(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
+            Value::Object(members) => members.values_mut().for_each(drop_zero_fractions),
+            _ => {
+                if let Some(number) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+                    *value = (number as u32).into();
+                }
+            }
+        }
+    }
+    serde_json::from_str(json).or_else(|error_with_line| {
+        let mut value = serde_json::from_str(json)?;
+        drop_zero_fractions(&mut value);
+        serde_json::from_value(value).map_err(|_| error_with_line)
+    })
 }
 
 fn build(job: &Job, data: &Data) -> Result<Scene, String> {

@@ -34,13 +34,21 @@ pub(in crate::model) fn read(job: &Job, parse_number: fn(&str) -> Option<f32>) -
     let mut reader = Reader::new(parse_number);
     let mut first_undrawable = None;
     for statement in text::statements(&text) {
-        reader.read(&statement).map_err(|cause| job.error_at(statement.line, cause))?;
+        reader.read(&statement).map_err(|cause| {
+            let is_unfinished = statement.line > text.matches('\n').count();
+            let hint = if is_unfinished { " (the file stops within this line, so it may be cut short)" } else { "" };
+            job.error_at(statement.line, cause + hint)
+        })?;
         if ["l", "p", "curv", "surf"].iter().any(|keyword| statement.is(keyword)) {
             first_undrawable.get_or_insert(statement.line);
         }
     }
     if let Some(line) = first_undrawable {
         job.warn_of(&job.error_at(line, super::LINES_LEFT_OUT));
+    } else if !text.ends_with('\n') && reader.awaits_faces() {
+        return Err(job.error(
+            "it is cut short: it stops within a line, and no face uses its last vertex; export it again, or end that line",
+        ));
     }
     let mut scene = Scene::default();
     libraries.add_materials(job, &reader.material_names, &mut scene);
@@ -61,6 +69,12 @@ impl Reader {
             material_name: String::new(),
             smoothing: Smoothing::default(),
         }
+    }
+
+    /// OBJ has no end mark, but exporters write an object's faces after its vertices.
+    fn awaits_faces(&self) -> bool {
+        let mut corners = self.geometry.faces.iter().flat_map(|face| &face.corners);
+        self.geometry.positions.len().checked_sub(1).is_some_and(|last| corners.all(|corner| corner.position != last))
     }
 
     fn numbers(&self, statement: &Statement) -> Result<Vec<f32>, String> {

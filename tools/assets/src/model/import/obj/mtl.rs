@@ -19,12 +19,20 @@ struct Definition {
     picture: Option<Picture>,
     uv_scale: [f32; 2],
     uv_offset: [f32; 2],
+    is_from_blender: bool,
 }
 
 impl Definition {
     fn new(name: &str) -> Self {
-        let material = Material::named(name);
-        Self { material, dissolve: None, transparency: 0.0, picture: None, uv_scale: [1.0; 2], uv_offset: [0.0; 2] }
+        Self {
+            material: Material::named(name),
+            dissolve: None,
+            transparency: 0.0,
+            picture: None,
+            uv_scale: [1.0; 2],
+            uv_offset: [0.0; 2],
+            is_from_blender: false,
+        }
     }
 
     fn add_to(&self, scene: &mut Scene) {
@@ -32,13 +40,16 @@ impl Definition {
         let is_replaced = self.picture.is_some() && self.material.color == [0.0; 3];
         // Others write `Tr 1` to mean opaque, and nobody models what is wholly invisible.
         let from_transparency = if self.transparency < 1.0 { 1.0 - self.transparency } else { 1.0 };
-        let material = Material {
+        let mut material = Material {
             color: if is_replaced { [1.0; 3] } else { self.material.color },
             alpha: self.dissolve.unwrap_or(from_transparency),
             picture: self.picture.clone().map(|picture| scene.add_picture(picture)),
             uv_transform: Affine2::from_scale_angle_translation(self.uv_scale.into(), 0.0, self.uv_offset.into()),
             ..self.material.clone()
         };
+        if self.is_from_blender {
+            material.convert_linear_colors();
+        }
         scene.add_material(material);
     }
 
@@ -141,11 +152,12 @@ impl Libraries {
 
     fn read(&mut self, library: &Source, job: &Job) -> Result<()> {
         let text = job.read_text(library)?;
-        let mut current = None;
+        let (is_from_blender, mut current) = (text.starts_with("# Blender "), None);
         for statement in text::statements(&text) {
             if statement.is("newmtl") {
                 let name = statement.rest();
-                current = Some(self.definitions.entry(name.to_owned()).or_insert_with(|| Definition::new(name)));
+                let new = || Definition { is_from_blender, ..Definition::new(name) };
+                current = Some(self.definitions.entry(name.to_owned()).or_insert_with(new));
             } else if let Some(material) = &mut current {
                 let applied = material.apply(&statement, library);
                 applied.map_err(|cause| Error::at_line(library.path(), statement.line, cause))?;
