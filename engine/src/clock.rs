@@ -108,8 +108,7 @@ impl Clock {
     }
 
     /// The count of [`Gpu::vblanks`](dc_pvr::Gpu::vblanks) at which the latest step fell due.
-    #[doc(hidden)]
-    pub fn step_blank(&self) -> u32 {
+    pub(crate) fn step_blank(&self) -> u32 {
         self.step_blank
     }
 
@@ -135,15 +134,8 @@ impl Clock {
     }
 
     /// A pause of the engine's own, which leaves the game's as it is.
-    #[doc(hidden)]
-    pub fn hold(&mut self, is_held: bool) {
+    pub(crate) fn hold(&mut self, is_held: bool) {
         self.is_held = is_held;
-    }
-
-    /// The count of vertical blanks when this frame's steps were counted.
-    #[doc(hidden)]
-    pub fn frame_blank(&self) -> u32 {
-        self.latest_blank
     }
 
     /// The seconds that are played in each real one.

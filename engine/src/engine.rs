@@ -187,6 +187,9 @@ impl Engine {
     }
 
     fn begin_frame(&mut self) -> Result<(), Error> {
+        if self.cache.take_has_waited() {
+            self.clock.restart(self.gpu.vblanks(), false);
+        }
         self.phase = Phase::Steps;
         self.scenes.begin_frame();
         self.clock.advance(self.gpu.vblanks(), self.gpu.mode().refresh_rate());

@@ -1,4 +1,26 @@
 //! A game engine for the Dreamcast. Its parts are separate modules, and a game pays only for those that it uses.
+//!
+//! ```no_run
+//! #![no_std]
+//! #![no_main]
+//!
+//! use dc_engine::prelude::*;
+//!
+//! #[dc_engine::entry]
+//! fn main(console: Peripherals) -> Result<(), Error> {
+//!     let mut engine = Engine::new(console)?;
+//!     let mut presses = 0;
+//!     loop {
+//!         while engine.step()? {
+//!             presses += u32::from(engine.input.pressed(Button::A));
+//!         }
+//!         engine.gui.text([48.0, 40.0], format_args!("Presses: {presses}"));
+//!         engine.draw()?;
+//!     }
+//! }
+//! ```
+//!
+//! Start from [`Engine`]. `docs/engine.md` is the manual.
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -20,8 +42,8 @@ pub mod math;
 pub mod module;
 pub mod physics;
 pub mod prelude;
-pub mod save;
 pub mod render;
+pub mod save;
 pub mod scene;
 pub mod world;
 

@@ -48,6 +48,7 @@ impl Cache {
 
     pub(super) fn finish_with(&self, meanwhile: &mut dyn FnMut() -> Result<(), Error>) -> Result<(), Error> {
         while !self.is_idle() {
+            self.0.has_waited.set(true);
             meanwhile()?;
             if !self.advance_oldest() {
                 time::delay(NAP);
@@ -101,6 +102,7 @@ impl Cache {
     /// Fills one asset ahead of the others. This ends, since every command of the drive has a time limit.
     pub(super) fn wait_for(&self, stored: &dyn Stored) -> Result<(), Error> {
         while stored.record().phase().is_pending() {
+            self.0.has_waited.set(true);
             if !(self.has_turn() && self.advance(stored)) {
                 time::delay(NAP);
             }

@@ -84,6 +84,7 @@ struct Shared {
     unloads: Cell<u32>,
     retries: Cell<u32>,
     has_due_upload: Cell<bool>,
+    has_waited: Cell<bool>,
     /// For the next update to return.
     error: RefCell<Option<Error>>,
     streamer: RefCell<Option<Weak<dyn Streamer>>>,
@@ -105,6 +106,7 @@ impl Cache {
             unloads: Cell::new(0),
             retries: Cell::new(0),
             has_due_upload: Cell::new(false),
+            has_waited: Cell::new(false),
             error: RefCell::new(None),
             streamer: RefCell::new(None),
             last_turn: Cell::new(Instant::START),
@@ -179,6 +181,11 @@ impl Cache {
     fn end_frame(&self) -> Result<(), Error> {
         self.0.frame.update(|frame| frame.wrapping_add(1));
         self.0.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Whether the game has been kept waiting for an asset since this was last asked.
+    pub(crate) fn take_has_waited(&self) -> bool {
+        self.0.has_waited.take()
     }
 
     /// Keeps an error for the next update, unless one is waiting.

@@ -1,13 +1,12 @@
 //! Replacing one scene with another.
 
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use dc_formats::scene::{Scene, SceneKind};
 
 use crate::asset::{self, Asset};
-use crate::cache::{AnyHandle, Handle, Kind};
+use crate::cache::AnyHandle;
 use crate::{Engine, Error};
 
 /// For so many vertical blanks a load leaves the game's last frame up, so that a short one shows no flash of the
@@ -109,16 +108,6 @@ impl Engine {
             }
         }
         Ok(())
-    }
-
-    /// Waits for an asset, without that time being played.
-    pub(super) fn wait_for<K: Kind>(&mut self, handle: &Handle<K>) -> Result<Rc<K::Data>, Error> {
-        let was_ready = handle.poll()?;
-        let data = handle.wait()?;
-        if !was_ready {
-            self.skip_time();
-        }
-        Ok(data)
     }
 
     fn arrive(&mut self, name: &str) -> Result<(), Error> {

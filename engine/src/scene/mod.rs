@@ -29,6 +29,7 @@
 
 mod behaviour;
 mod load;
+mod model;
 mod prefab;
 mod settings;
 mod spawn;
@@ -43,7 +44,7 @@ pub use behaviour::Behaviour;
 pub use prefab::Prefab;
 pub use settings::{FromScene, Settings};
 pub use transition::Transition;
-pub use transition::{activate, draw_fade, entered};
+pub(crate) use transition::{activate, draw_fade, entered};
 pub use zone::SpawnZone;
 
 use crate::cache::AnyHandle;
@@ -106,14 +107,12 @@ impl Scenes {
         self.checkpoint = entity;
     }
 
-    #[doc(hidden)]
-    pub fn is_loading(&self) -> bool {
+    pub(crate) fn is_loading(&self) -> bool {
         self.is_loading
     }
 
     /// The entity that an id means in the scene or prefab that is being spawned.
-    #[doc(hidden)]
-    pub fn resolve(&self, id: Id) -> Option<Entity> {
+    pub(crate) fn resolve(&self, id: Id) -> Option<Entity> {
         self.spawner.resolve(id)
     }
 

@@ -67,7 +67,7 @@ impl<'a> Settings<'a> {
     }
 
     /// An `!asset` that is a prefab, with all that it needs.
-    pub fn prefab(&self, engine: &mut Engine, key: &str) -> Result<Prefab, Error> {
+    pub fn prefab(&self, engine: &Engine, key: &str) -> Result<Prefab, Error> {
         engine.load_prefab_path(self.get(key)?)
     }
 }

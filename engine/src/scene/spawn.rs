@@ -127,11 +127,13 @@ impl Engine {
 
     fn equip(&mut self, entity: Entity, record: &stored::Entity<'_>) -> Result<(), Error> {
         let mut is_player = [record.name, record.tag].iter().any(|word| word.eq_ignore_ascii_case("player"));
+        let mut is_tree = false;
         for component in record.components {
             is_player |= matches!(component, Component::Player(_));
             match component {
                 Component::Transition(stored) => self.add_transition(entity, &stored),
                 Component::Spawn(stored) => _ = self.world.insert_one(entity, SpawnZone::from(stored)),
+                Component::Custom(own) if own.is("ModelTree") => is_tree = own.get_or("Value", true)?,
                 Component::Custom(own) if own.is("Persistent") => {
                     if own.get_or("Value", true)? {
                         self.world.insert_one(entity, Persistent);
@@ -144,7 +146,7 @@ impl Engine {
         if is_player && self.world.player().is_none() {
             self.world.set_player(entity);
         }
-        Ok(())
+        if is_tree { self.split_model(entity) } else { Ok(()) }
     }
 
     fn add_transition(&mut self, entity: Entity, stored: &stored::Transition<'_>) {

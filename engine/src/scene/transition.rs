@@ -97,8 +97,7 @@ fn advance(engine: &mut Engine) -> Result<(), Error> {
 }
 
 /// A button has been pressed.
-#[doc(hidden)]
-pub fn activate(engine: &mut Engine, entity: Entity) {
+pub(crate) fn activate(engine: &mut Engine, entity: Entity) {
     let transition = engine.world.get::<Transition>(entity).map(|transition| (*transition).clone());
     if let Some(transition) = transition.filter(|_| engine.scenes.next.is_none()) {
         engine.go_to(transition);
@@ -106,8 +105,7 @@ pub fn activate(engine: &mut Engine, entity: Entity) {
 }
 
 /// Something has entered a trigger.
-#[doc(hidden)]
-pub fn entered(engine: &mut Engine, trigger: Entity, other: Entity) {
+pub(crate) fn entered(engine: &mut Engine, trigger: Entity, other: Entity) {
     // A player who arrives in a doorway must leave it before it leads back.
     let has_just_arrived = engine.scenes.is_first_step || engine.scenes.awaits_first_step;
     if engine.world.player() == Some(other) && !has_just_arrived {
@@ -116,8 +114,7 @@ pub fn entered(engine: &mut Engine, trigger: Entity, other: Entity) {
 }
 
 /// Darkens all that has been drawn.
-#[doc(hidden)]
-pub fn draw_fade(frame: &mut Frame<'_, list::Translucent>, darkness: f32) {
+pub(crate) fn draw_fade(frame: &mut Frame<'_, list::Translucent>, darkness: f32) {
     const NEAREST: f32 = 1e7;
     if darkness > 0.0 {
         let black = Color::rgba(0, 0, 0, (darkness * 255.0) as u8);
