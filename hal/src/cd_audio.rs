@@ -10,6 +10,8 @@ pub const FULL: u8 = 15;
 
 const CHANNELS: usize = 0xA070_0000;
 const KEY_OFF_NOW: u32 = 1 << 15;
+/// Where a channel's samples are, and their encoding. It reads on through its release, so these must not change.
+const SAMPLE_BITS: u32 = 0x7FF;
 /// The levels of the effect processor's sixteen outputs, and then of CD audio's two.
 const SENDS: usize = 0xA070_2000;
 const CD_SENDS: [usize; 2] = [SENDS + 16 * 4, SENDS + 17 * 4];
@@ -74,6 +76,9 @@ fn close_mixer() -> Result<(), TimedOut> {
     // SAFETY: these writes only mute the output and release every channel.
     g2::access(|bus| unsafe {
         bus.write(MASTER, 0)?;
-        (0..64).try_for_each(|channel| bus.write(CHANNELS + 0x80 * channel, KEY_OFF_NOW))
+        (0..64).map(|channel| CHANNELS + 0x80 * channel).try_for_each(|control| {
+            let samples = bus.read(control)? & SAMPLE_BITS;
+            bus.write(control, samples | KEY_OFF_NOW)
+        })
     })
 }
