@@ -11,9 +11,9 @@ use dc_hal::time::{Instant, TICKS_PER_SECOND};
 use super::Voice;
 use super::mix::{MAX_VOICES, Mix, Playing};
 use super::streaming::Streaming;
+use crate::Error;
 use crate::asset::Sound;
 use crate::cache::{Cache, Handle, Streamer};
-use crate::{Error, ErrorKind};
 
 /// A load calls far more often than the mix is worth working out.
 const SHORTEST_TURN_SECONDS: f32 = 0.01;
@@ -98,7 +98,9 @@ impl Hardware {
             Channel::Stream(stream) if stream.is_hungry() => Some((sounding.voice, stream)),
             _ => None,
         });
-        let Some((voice, stream)) = streams.min_by_key(|(_, stream)| stream.rank()) else { return false };
+        let Some((voice, stream)) = streams.min_by_key(|(_, stream)| stream.rank()) else {
+            return mix.playing.iter().any(|playing| !playing.has_channel && playing.sound.hurry());
+        };
         if let Err(error) = stream.read(&self.cache) {
             self.cache.report(error);
             mix.end(&|playing| playing.voice == voice, 0.0);
@@ -149,28 +151,22 @@ impl Hardware {
 
     /// Says whether there was a channel.
     fn start(&mut self, playing: &mut Playing, settings: Settings) -> Result<bool, Error> {
-        match self.open(playing, settings) {
-            Ok(channel) => {
-                playing.is_heard = matches!(channel, Some(Channel::Effect(_)));
-                self.sounding.extend(channel.map(|channel| Sounding { voice: playing.voice, channel, settings }));
-                Ok(true)
-            }
-            Err(error) if *error.kind() == ErrorKind::Sound(dc_aica::Error::NoChannel) => Ok(false),
-            Err(error) => Err(error),
-        }
-    }
-
-    fn open(&mut self, playing: &Playing, settings: Settings) -> Result<Option<Channel>, Error> {
         let (sound, loops) = (&playing.sound, playing.loops());
-        let Some(header) = sound.header() else { return Ok(None) };
-        if header.is_stream {
-            let stream = Streaming::open(&mut self.aica, &self.cache, sound, header, loops, settings)?;
-            return Ok(Some(Channel::Stream(Box::new(stream))));
+        let about = |cause| Error::new(sound.path(), cause);
+        let Some(header) = sound.header() else { return Ok(true) };
+        if self.aica.free_channels().map_err(about)? < u32::from(header.format.channels) {
+            return Ok(false);
         }
-        let Some(effect) = sound.upload(&mut self.aica)? else { return Ok(None) };
-        let effect = effect.with_loop(loops.then(|| header.loop_start.unwrap_or(0)));
-        let voice = self.aica.play(&effect, settings).map_err(|cause| Error::new(sound.path(), cause))?;
-        Ok(Some(Channel::Effect(voice)))
+        let channel = if header.is_stream {
+            Channel::Stream(Box::new(Streaming::open(&mut self.aica, &self.cache, sound, header, loops, settings)?))
+        } else {
+            let Some(effect) = sound.upload(&mut self.aica)? else { return Ok(true) };
+            let effect = effect.with_loop(loops.then(|| header.loop_start.unwrap_or(0)));
+            Channel::Effect(self.aica.play(&effect, settings).map_err(about)?)
+        };
+        playing.is_heard = !header.is_stream;
+        self.sounding.push(Sounding { voice: playing.voice, channel, settings });
+        Ok(true)
     }
 
     fn follow(

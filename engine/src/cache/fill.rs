@@ -9,7 +9,7 @@ use super::memory::Memory;
 use super::record::{Phase, Record, Stored};
 use super::{Cache, Handle};
 use crate::Error;
-use crate::asset::Texture;
+use crate::asset::{Sound, Texture};
 use crate::files::{self, Buffer, File, SeekFrom};
 
 /// How many times running a read may fail. The driver has tries of its own within each.
@@ -32,7 +32,7 @@ pub(super) struct Reading {
 }
 
 impl Cache {
-    /// Fills for about 2 ms at most, feeds the music, and says whether everything is filled. It never waits for the drive.
+    /// Fills for about 2 ms, or until it would have to wait for the drive, and says whether everything is filled.
     pub fn work(&self) -> bool {
         if !self.is_idle() {
             let start = Instant::now().ticks();
@@ -132,13 +132,15 @@ impl Cache {
 
     /// Does one slice of work, and says whether there was any to do without waiting.
     fn advance(&self, stored: &dyn Stored) -> bool {
-        if stored.record().phase() == Phase::Linking {
-            return self.link(stored).is_none_or(|texture| self.advance(texture.slot()));
+        match stored.record().phase() {
+            Phase::Reading => self.read(stored).unwrap_or_else(|error| {
+                stored.record().fail(error);
+                true
+            }),
+            Phase::Linking => self.link(stored).is_none_or(|texture| self.advance(texture.slot())),
+            // Feeding the streams has finished it.
+            _ => true,
         }
-        self.read(stored).unwrap_or_else(|error| {
-            stored.record().fail(error);
-            true
-        })
     }
 
     /// Ends the wait for textures, or gives the one that is in the way.
@@ -148,7 +150,10 @@ impl Cache {
             record.enter(Phase::Filled);
             return None;
         };
-        let Err(error) = texture.slot().record.check() else { return Some(texture) };
+        let Err(error) = texture.slot().record.check() else {
+            texture.slot().record.request();
+            return Some(texture);
+        };
         stored.unload(Memory::Ram);
         record.fail(error.within(&record.path));
         None
@@ -194,6 +199,18 @@ impl Cache {
             return Ok(());
         }
         Err(Error::new(&record.path, error.kind()))
+    }
+}
+
+impl Handle<Sound> {
+    /// Fills a slice ahead of its turn, because it is waiting to be heard. Says whether there was anything to fill.
+    pub(crate) fn hurry(&self) -> bool {
+        let slot = self.slot();
+        let is_pending = slot.record.phase().is_pending();
+        if is_pending {
+            slot.record.cache.advance(slot);
+        }
+        is_pending
     }
 }
 

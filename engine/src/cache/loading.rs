@@ -25,13 +25,14 @@ pub struct LoadingPicture {
     bar: Color,
     /// With the size of the artist's picture.
     texture: Option<(Rc<dc_pvr::Texture>, [f32; 2])>,
-    is_shown: bool,
+    /// The vertical blank at which it appeared.
+    shown_at: Option<u32>,
 }
 
 impl Default for LoadingPicture {
     fn default() -> Self {
         let (background, bar) = (Color::rgb(12, 14, 36), Color::rgb(240, 222, 164));
-        Self { file: None, background, bar, texture: None, is_shown: false }
+        Self { file: None, background, bar, texture: None, shown_at: None }
     }
 }
 
@@ -56,8 +57,7 @@ impl LoadingPicture {
     /// Draws a frame of it, with `progress` from 0 to 1.
     pub fn show(&mut self, gpu: &mut Gpu, progress: f32) -> Result<(), Error> {
         self.upload(gpu)?;
-        self.is_shown = true;
-        let seconds = (gpu.vblanks() % 3600) as f32 / 60.0;
+        let seconds = gpu.vblanks().wrapping_sub(*self.shown_at.get_or_insert(gpu.vblanks())) as f32 / 60.0;
         let frame = gpu.frame();
         let [width, height] = frame.size();
         let mut painter = Painter { frame, scale: [width as f32 / SCREEN[0], height as f32 / SCREEN[1]], depth: 1.0 };
@@ -86,19 +86,19 @@ impl LoadingPicture {
     }
 
     pub(crate) fn is_shown(&self) -> bool {
-        self.is_shown
+        self.shown_at.is_some()
     }
 
     /// Frees its video memory until it is next shown.
     pub fn hide(&mut self) {
-        (self.texture, self.is_shown) = (None, false);
+        (self.texture, self.shown_at) = (None, None);
     }
 
     /// [Finishes](Cache::finish) a cache's work with the bar moving, and then [hides](Self::hide).
     pub fn show_until_loaded(&mut self, gpu: &mut Gpu, cache: &Cache) -> Result<(), Error> {
         let start = gpu.vblanks();
         let outcome = cache.finish_with(&mut || {
-            let is_noticed = self.is_shown || gpu.vblanks().wrapping_sub(start) >= UNNOTICED_FRAMES;
+            let is_noticed = self.is_shown() || gpu.vblanks().wrapping_sub(start) >= UNNOTICED_FRAMES;
             // Committing a frame any sooner would sleep, and leave the drive idle.
             if is_noticed && gpu.is_finished() { self.show(gpu, cache.progress()) } else { Ok(()) }
         });

@@ -7,5 +7,7 @@ extern crate alloc;
 
 dc_engine::assets!();
 
+mod audio;
+mod cache;
 mod steps;
 mod world;
