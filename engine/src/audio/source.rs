@@ -148,9 +148,10 @@ fn leave_scene(engine: &mut Engine) {
 
 fn follow_world(engine: &mut Engine) -> Result<(), Error> {
     let listener = engine.world.query_mut::<With<&Placement, &Listener>>().into_iter().next().map(|it| *it.matrix());
+    let view = engine.renderer.view();
     engine.audio.mix.borrow_mut().ears = match listener {
         Some(matrix) => Ears { position: matrix.translation, right: math::normalize(matrix.matrix3.x_axis) },
-        None => Ears { position: Vec3::ZERO, right: Vec3::X },
+        None => Ears { position: view.eye, right: view.right },
     };
     follow_sources(engine);
     engine.audio.mix.borrow_mut().follow_game(engine.clock.is_paused());
