@@ -49,6 +49,12 @@ pub struct Engine {
     pub gpu: Gpu,
     /// Casts, contacts and gravity, once `with_physics` has been called.
     pub physics: crate::physics::Physics,
+    /// Sparks and smoke, after [`with_particles`](Self::with_particles).
+    pub particles: crate::effects::Particles,
+    /// What is behind everything.
+    pub sky: crate::effects::Sky,
+    /// The debug views, after [`with_debug`](Self::with_debug).
+    pub debug: crate::debug::Debug,
     /// The devices that the engine leaves to the game.
     pub spare: Spare,
     pub(crate) modules: Vec<&'static Module>,
@@ -121,12 +127,16 @@ impl Engine {
             manners: Manners::new(),
             gpu,
             physics: Default::default(),
+            particles: Default::default(),
+            sky: Default::default(),
+            debug: Default::default(),
             spare,
             modules: Vec::new(),
             phase: Phase::Unbegun,
         };
         engine.add_module(&cache::MODULE);
         engine.add_module(&render::MODULE);
+        engine.add_module(&crate::effects::sky::BACKGROUND);
         engine.add_module(&scene::zone::MODULE);
         engine.add_module(&input::MODULE);
         manners::start(&mut engine, config)?;

@@ -31,6 +31,8 @@ pub mod animation;
 pub mod audio;
 pub mod cache;
 mod clock;
+pub mod debug;
+pub mod effects;
 mod engine;
 mod error;
 pub mod files;

@@ -1,7 +1,9 @@
 //! What nearly every game names: `use dc_engine::prelude::*;`.
 
+pub use crate::animation::{Animator, Attachment};
 pub use crate::audio::{AudioSource, Play};
 pub use crate::cache::{Cache, Handle};
+pub use crate::effects::{Effect, Emitter, ParticleStyle, Primitive, Shadow, Shape, Sky, Sprite};
 pub use crate::gui::{Anchor, Control, Menu, Rect, TextStyle, Widget};
 pub use crate::input::{Action, Button, Direction};
 pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};

@@ -8,7 +8,6 @@ use super::output::Output;
 use super::queue::{Context, Key};
 use super::{Light, Renderer, Statistics, View, Visual};
 use crate::animation::Animator;
-use crate::cache::Cache;
 use crate::world::{Placement, World};
 use crate::{Engine, Error, println};
 
@@ -16,10 +15,14 @@ use crate::{Engine, Error, println};
 #[doc(hidden)]
 pub struct Stage<'a> {
     pub world: &'a World,
-    pub cache: &'a Cache,
     pub view: &'a View,
     /// How far the frame is between the last two steps.
     pub blend: f32,
+    pub fog: Option<super::Fog>,
+    pub particles: &'a crate::effects::Particles,
+    pub sky: &'a crate::effects::Sky,
+    pub physics: &'a crate::physics::Physics,
+    pub debug: &'a mut crate::debug::Debug,
 }
 
 type Paint<L> = fn(&mut Stage<'_>, &mut Frame<'_, L>) -> Result<(), Error>;
@@ -74,9 +77,10 @@ impl Renderer {
 
 /// The inner result is the commit's.
 fn fill(engine: &mut Engine, blend: f32) -> Result<Result<(), dc_pvr::Error>, Error> {
-    let Renderer { mode, view, queue, lighting, scratch, statistics, painters, .. } = &mut engine.renderer;
+    let Renderer { mode, view, queue, lighting, scratch, statistics, painters, fog, .. } = &mut engine.renderer;
     let mut meshes = MeshPainter { queue, view, lighting, mode: *mode, scratch, statistics };
-    let mut stage = Stage { world: &engine.world, cache: &engine.cache, view, blend };
+    let Engine { ref world, ref particles, ref sky, ref physics, ref mut debug, .. } = *engine;
+    let mut stage = Stage { world, view, blend, fog: *fog, particles, sky, physics, debug };
     let [opaque, cut_out, translucent] = queue.lists();
     macro_rules! paint {
         ($list:ident, $frame:ident) => {

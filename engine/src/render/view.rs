@@ -37,7 +37,7 @@ pub struct View {
     pub(crate) matrix: Matrix,
     pub(crate) fog: dc_pvr::Fog,
     pub(super) limits: Limits,
-    pub(super) is_flat: bool,
+    pub(crate) is_flat: bool,
     /// Pixels to a unit, at a distance of one.
     focal_length: f32,
     /// The distance at which the depth is [`DEEPEST`].
@@ -95,7 +95,7 @@ pub struct Corner {
 
 impl View {
     /// Numbers that make no lens are replaced by the nearest that do.
-    pub(super) fn new(camera: &Camera, placement: &Affine3, size: Vec2, fog: Option<&Fog>) -> Self {
+    pub(crate) fn new(camera: &Camera, placement: &Affine3, size: Vec2, fog: Option<&Fog>) -> Self {
         let back = math::normalize(placement.matrix3.z_axis);
         let right = math::normalize(placement.matrix3.y_axis.cross(back));
         let (right, back) = if right == Vec3::ZERO { (Vec3::X, Vec3::Z) } else { (right, back) };
