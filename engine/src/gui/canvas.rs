@@ -85,6 +85,11 @@ impl Canvas {
         self.transform = outer;
     }
 
+    /// The screen's units for each of those that are being drawn in.
+    pub(super) fn zoom(&self) -> f32 {
+        length(self.transform.matrix2.y_axis.extend(0.0))
+    }
+
     pub(super) fn is_full(&self) -> bool {
         self.quads.len() + self.points.len() >= MOST_PIECES
     }

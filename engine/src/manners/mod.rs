@@ -166,9 +166,13 @@ fn draw_message(engine: &mut Engine) -> Result<(), Error> {
         engine.gui.rect(Rect::SCREEN, Color::rgba(0, 0, 0, 150));
         let panel = draw_panel(&mut engine.gui, [480.0, 190.0]);
         let style = TextStyle::new().with_anchor(Anchor::Center);
-        let socket = panel.place(Anchor::Top, [48.0; 2]);
-        engine.gui.rounded(socket, 24.0, HIGHLIGHT);
-        engine.gui.text_in(socket, &style.clone().with_size(36.0), char::from(b'A' + port as u8));
+        let socket = panel.place(Anchor::Top, [130.0, 44.0]);
+        engine.gui.rounded(socket, 10.0, HIGHLIGHT);
+        engine.gui.text_in(
+            socket,
+            &style.clone().with_size(32.0),
+            format_args!("Port {}", char::from(b'A' + port as u8)),
+        );
         let words = panel.place(Anchor::Bottom, [panel.width, 90.0]);
         engine.gui.text_in(words, &style, format_args!("{first}{}{second}", if has_company { "\n" } else { "" }));
     }

@@ -3,7 +3,7 @@
 use dc_pvr::{Color, Config, Television};
 
 use super::{HIGHLIGHT, draw_panel, is_resetting, leave_if_lid_is_open};
-use crate::gui::{Anchor, Canvas, Rect, TextStyle};
+use crate::gui::{Anchor, Canvas, TextStyle};
 use crate::input::{Action, Button, Direction};
 use crate::{Engine, Error};
 
@@ -64,7 +64,7 @@ fn draw(canvas: &mut Canvas, question: &Question, is_second: bool, time_left: f3
     let dim = Color::rgb(38, 44, 72);
     let panel = draw_panel(canvas, [480.0, 210.0]);
     canvas.text_in(panel, &TextStyle::new().with_anchor(Anchor::Top), question.text);
-    let row: Rect = panel.place(Anchor::Center, [340.0, 56.0]);
+    let row = panel.place(Anchor::Center, [340.0, 56.0]);
     for (answer, side) in question.answers.into_iter().zip([Anchor::Left, Anchor::Right]) {
         let (button, is_chosen) = (row.place(side, [160.0, row.height]), is_second == (side == Anchor::Right));
         if is_chosen {

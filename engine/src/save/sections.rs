@@ -73,7 +73,8 @@ impl Sections {
     /// Also gives the game's version.
     pub(super) fn parse(mut bytes: &[u8]) -> Result<(u32, Self), Problem> {
         bytes = bytes.strip_prefix(&SIGNATURE).ok_or(Problem::Damaged)?;
-        match take_word(&mut bytes) {
+        // The word's upper half is reserved.
+        match take_word(&mut bytes).map(|word| word & 0xFFFF) {
             Some(FORMAT) => {}
             Some(1..) => return Err(Problem::Newer),
             _ => return Err(Problem::Damaged),
@@ -155,7 +156,7 @@ mod tests {
             bytes.truncate(random.usize(..3 * FROZEN.len()));
             if let Ok((version, sections)) = Sections::parse(&bytes) {
                 _ = sections.get::<Hero>("hero");
-                assert_eq!(sections.to_bytes(version), bytes, "seed {seed}");
+                assert_eq!(sections.to_bytes(version)[8..], bytes[8..], "seed {seed}");
             }
         }
     }

@@ -24,8 +24,10 @@ pub(super) fn widget(canvas: &mut Canvas, rect: Rect, widget: &Widget, ring: Col
     }
     canvas.border(rect, look.rounding, look.border_size, look.border_color);
     if focused > 0.0 {
-        let radius = if look.rounding > 0.0 { look.rounding + RING } else { 0.0 };
-        canvas.border(rect.inset(-RING), radius, RING, faded(ring, focused));
+        // It keeps its width on the screen, since a thinner one would flicker.
+        let width = RING / canvas.zoom();
+        let radius = if look.rounding > 0.0 { look.rounding + width } else { 0.0 };
+        canvas.border(rect.inset(-width), radius, width, faded(ring, focused));
     }
 
     let strength = if widget.is_worked() && !widget.is_interactable { DIMMED } else { 1.0 };

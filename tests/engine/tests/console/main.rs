@@ -9,5 +9,10 @@ dc_engine::assets!();
 
 mod audio;
 mod cache;
+mod gui;
+mod input;
+mod manners;
+mod pads;
+mod saves;
 mod steps;
 mod world;
