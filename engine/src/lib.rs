@@ -40,8 +40,7 @@ pub mod gui;
 pub mod input;
 pub mod manners;
 pub mod math;
-#[doc(hidden)]
-pub mod module;
+mod module;
 pub mod physics;
 pub mod prelude;
 pub mod render;

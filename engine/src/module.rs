@@ -75,17 +75,11 @@ impl Module {
 
 impl Engine {
     /// Adding a module again does nothing. Those of one [`Order`] run in the order in which they were added.
-    #[doc(hidden)]
-    pub fn add_module(&mut self, module: &'static Module) {
+    pub(crate) fn add_module(&mut self, module: &'static Module) {
         if !self.modules.iter().any(|&known| core::ptr::eq(known, module)) {
             let place = self.modules.partition_point(|known| known.order <= module.order);
             self.modules.insert(place, module);
         }
-    }
-
-    #[doc(hidden)]
-    pub fn has_module(&self, order: Order) -> bool {
-        self.modules.iter().any(|module| module.order == order)
     }
 
     /// Visits each module once, though a visit may add others.

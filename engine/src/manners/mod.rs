@@ -10,10 +10,10 @@ mod television;
 use dc_gdrom::{Drive, Status};
 use dc_pvr::{Color, Config};
 
-use crate::asset::{Asset, Scene};
 use crate::gui::{Anchor, Canvas, Rect, TextStyle};
 use crate::input::{Button, Player};
 use crate::module::{Module, Order};
+use crate::scene::Transition;
 use crate::{Engine, Error};
 
 const RESET: Button = Button::A.union(Button::B).union(Button::X).union(Button::Y).union(Button::START);
@@ -23,14 +23,14 @@ static MODULE: Module = Module { poll: Some(poll), begin_step: Some(begin_step),
 static MESSAGE: Module = Module { frame: Some(draw_message), ..Module::new(Order::Debug) };
 
 /// What A+B+X+Y+Start does. By custom it goes to the game's title, and from there to the BIOS's menu.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum OnReset {
     /// [Leaves](Engine::leave) the game.
     Leave,
     /// Resumes the clock, and tells the game through [`Engine::was_reset`].
     Report,
-    /// The same, and goes to this scene. In that scene it leaves.
-    Scene(Asset<Scene>),
+    /// The same, and follows this transition. In the scene that it leads to, it leaves.
+    Scene(Transition),
 }
 
 /// The settings of the console's manners.
@@ -144,9 +144,9 @@ fn begin_step(engine: &mut Engine) -> Result<(), Error> {
 }
 
 fn reset(engine: &mut Engine) {
-    match engine.manners.on_reset {
+    match engine.manners.on_reset.clone() {
         OnReset::Report => {}
-        OnReset::Scene(title) if !engine.scenes.is(title) => engine.go_to(title),
+        OnReset::Scene(title) if !engine.scenes.path().eq_ignore_ascii_case(title.scene()) => engine.go_to(title),
         _ => engine.leave(),
     }
     engine.clock.resume();

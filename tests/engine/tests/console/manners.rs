@@ -15,7 +15,7 @@ const RESET: &str = "+1..+3 A press a b x y start";
 #[should_panic(expected = "left from the title")]
 fn reset_goes_to_the_title_and_from_there_leaves(console: Peripherals) {
     let mut engine = Engine::new(console).unwrap().with_gui();
-    engine.manners.on_reset = OnReset::Scene(assets::TITLE_CHSCENE);
+    engine.manners.on_reset = OnReset::Scene(Transition::to(assets::TITLE_CHSCENE));
     engine.clock.pause();
     act(RESET);
     until(&mut engine, |engine| engine.was_reset());
