@@ -1,6 +1,6 @@
 //! Casts and overlaps. They see the colliders as the last step or refresh left them.
 
-use super::geometry::{Capsule, Convex, Cuboid, Form, Impact, Slabs, greater, lesser};
+use super::geometry::{Capsule, Convex, Cuboid, Form, Impact, Slabs, Tree, greater, lesser};
 use super::space::{Body, Kind};
 use super::{Layers, Physics};
 use crate::Entity;
@@ -42,7 +42,6 @@ impl Filter {
 
     fn sees(&self, body: &Body) -> bool {
         self.layers.intersects(body.layers)
-            && (self.sees_triggers || !body.is_trigger)
             && (self.sees_bodies || matches!(body.kind, Kind::Static | Kind::Kinematic))
             && self.ignored.is_none_or(|ignored| ignored != body.entity && ignored != body.owner)
     }
@@ -111,16 +110,19 @@ impl Physics {
         }
         let slabs = Slabs::new(start.centre, direction, Vec3::splat(start.radius));
         let mut first = None;
-        self.space.tree.along(&slabs, limit, &mut |id| {
+        let mut visit = |id, limit: &mut f32| {
             let body = &self.space.bodies[id];
             if filter.sees(body)
-                && let Some(Impact { time, point, normal }) = cast(&body.form, direction, limit)
+                && let Some(Impact { time, point, normal }) = cast(&body.form, direction, *limit)
             {
-                limit = time;
+                *limit = time;
                 first = Some(Hit { entity: body.entity, point, normal, distance: time });
             }
-            limit
-        });
+            *limit
+        };
+        for tree in self.trees(filter) {
+            tree.along(&slabs, limit, &mut |id| visit(id, &mut limit));
+        }
         first
     }
 
@@ -129,11 +131,16 @@ impl Physics {
         if !(region.min.element_sum() + region.max.element_sum()).is_finite() {
             return;
         }
-        self.space.tree.overlapping(&region, &mut |id| {
+        let mut examine = |id| {
             let body = &self.space.bodies[id];
             if filter.sees(body) && body.form.is_within(0.0, shape) {
                 visit(body.entity);
             }
-        });
+        };
+        self.trees(filter).for_each(|tree| tree.overlapping(&region, &mut examine));
+    }
+
+    fn trees(&self, filter: Filter) -> impl Iterator<Item = &Tree> {
+        [&self.space.solids, &self.space.triggers].into_iter().take(1 + usize::from(filter.sees_triggers))
     }
 }

@@ -37,6 +37,9 @@ pub(super) struct Links {
     reading: u32,
     /// The world's revision at the last search for bodies that lack a collider.
     world_revision: u32,
+    /// The characters that the last reading found, and the bodies that it placed.
+    characters: Vec<Id>,
+    placed: Vec<Id>,
 }
 
 impl Links {
@@ -107,6 +110,48 @@ impl Parts<'_> {
         }
     }
 
+    #[inline(always)]
+    fn read(mut self, space: &mut Space, links: &mut Links, delta: Option<f32>) -> Result<(), Problem> {
+        let (kind, revision, reading) = (self.kind(), self.placement.revision(), links.reading);
+        let known = links.find(self.entity, self.collider.ticket).filter(|(_, link)| link.kind == kind);
+        let is_new = known.is_none();
+        let id = match (known, delta) {
+            (Some(_), None) => return Ok(()),
+            (Some((id, link)), Some(delta)) => {
+                link.reading = reading;
+                if link.revision != revision {
+                    self.follow(space, id, delta)?;
+                    link.revision = revision;
+                    links.placed.push(id);
+                }
+                id
+            }
+            (None, _) => {
+                let id = self.create(space, kind)?;
+                self.collider.ticket = Some(links.add(id, self.entity, kind, revision));
+                links.placed.push(id);
+                id
+            }
+        };
+        if self.collider.is_changed {
+            self.collider.is_changed = false;
+            space.bodies[id].take_surface(self.collider);
+            space.activate(id);
+        }
+        if let Some(character) = self.character {
+            let rates = Vec3::new(character.rise, character.gravity_scale, character.step_height);
+            if !is_sound(character.walk.abs() + character.knock.abs() + rates.abs()) {
+                return Err("has a character with a velocity or setting that is not a number");
+            }
+            links.characters.push(id);
+        } else if let Some(settings) = self.settings.filter(|_| kind == Kind::Dynamic)
+            && (is_new || *settings != space.bodies[id].settings)
+        {
+            take_settings(space, id, settings, delta.unwrap_or(1.0 / 60.0))?;
+        }
+        Ok(())
+    }
+
     fn placed(&self, kind: Kind) -> Result<Placed, Problem> {
         let matrix = self.placement.matrix();
         let axes = &matrix.matrix3;
@@ -117,7 +162,8 @@ impl Parts<'_> {
     }
 
     #[cold]
-    fn create(&mut self, world: &World, space: &mut Space, kind: Kind) -> Result<Id, Problem> {
+    #[inline(never)]
+    fn create(&mut self, space: &mut Space, kind: Kind) -> Result<Id, Problem> {
         let sizes = match self.collider.shape {
             Shape::Cuboid { size } => size.abs(),
             Shape::Sphere { radius } => Vec3::splat(radius),
@@ -132,7 +178,6 @@ impl Parts<'_> {
         }
         let placed = self.placed(kind)?;
         let id = space.add(Body::new(self.entity, kind, self.collider, placed));
-        self.follow_hierarchy(world, space, id);
         if let Some(character) = &mut self.character {
             character.arrive();
         }
@@ -141,38 +186,38 @@ impl Parts<'_> {
 
     /// The entity has been moved by something other than physics.
     #[inline(never)]
-    fn follow(&mut self, world: &World, space: &mut Space, id: Id, delta: Option<f32>) -> Result<(), Problem> {
+    fn follow(&mut self, space: &mut Space, id: Id, delta: f32) -> Result<(), Problem> {
         let body = &space.bodies[id];
         let placed = self.placed(body.kind)?;
-        match (body.kind, delta, &mut self.character) {
-            (_, _, Some(character)) => {
+        match (body.kind, &mut self.character) {
+            (_, Some(character)) => {
                 if placed.pose.centre.distance_squared(body.pose.centre) > LEAP * LEAP / 4.0 {
                     character.arrive();
                 }
                 space.put(id, placed);
             }
-            (Kind::Static | Kind::Kinematic, Some(delta), _) if self.placement.is_moving() => {
-                space.carry(id, placed, delta)
-            }
+            (Kind::Static | Kind::Kinematic, _) if self.placement.is_moving() => space.carry(id, placed, delta),
             _ => space.put(id, placed),
         }
-        self.follow_hierarchy(world, space, id);
         Ok(())
     }
+}
 
-    fn follow_hierarchy(&self, world: &World, space: &mut Space, id: Id) {
-        match space.bodies[id].kind {
-            Kind::Dynamic => {
-                let turns = [self.entity].into_iter().chain(world.ancestors(self.entity));
-                let turns = turns.filter_map(|entity| world.transform(entity));
-                space.orient(id, turns.fold(Quat::IDENTITY, |below, above| above.rotation * below));
-            }
-            Kind::Character => {}
-            Kind::Static | Kind::Kinematic => {
-                let mut above = world.ancestors(self.entity);
-                let owner = above.find(|&above| world.has::<RigidBody>(above) || world.has::<Character>(above));
-                space.bodies[id].owner = owner.unwrap_or(self.entity);
-            }
+/// Takes in what a body that has just been placed has from the entities above its own.
+#[inline(never)]
+fn follow_hierarchy(world: &World, space: &mut Space, id: Id) {
+    let Body { entity, kind, .. } = space.bodies[id];
+    match kind {
+        Kind::Dynamic => {
+            let turns =
+                [entity].into_iter().chain(world.ancestors(entity)).filter_map(|entity| world.transform(entity));
+            space.orient(id, turns.fold(Quat::IDENTITY, |below, above| above.rotation * below));
+        }
+        Kind::Character => {}
+        Kind::Static | Kind::Kinematic => {
+            let owner =
+                world.ancestors(entity).find(|&above| world.has::<RigidBody>(above) || world.has::<Character>(above));
+            space.bodies[id].owner = owner.unwrap_or(entity);
         }
     }
 }
@@ -206,61 +251,35 @@ fn take_settings(space: &mut Space, id: Id, settings: &mut RigidBody, delta: f32
 impl Physics {
     /// Brings the simulation up to date with the world. Without `delta` it only takes in new colliders.
     pub(super) fn read_world(&mut self, world: &mut World, delta: Option<f32>) -> Result<(), Error> {
-        if self.links.world_revision != world.revision() {
+        let is_reshaped = self.links.world_revision != world.revision();
+        if is_reshaped {
             self.supply_colliders(world);
             self.links.world_revision = world.revision();
         }
-        if let Some(delta) = delta {
+        if let Some(delta) = delta.filter(|_| is_reshaped || self.space.count(Kind::Kinematic) > 0) {
             drive_kinematic_bodies(world, delta);
         }
-        let (world, space, links) = (&*world, &mut self.space, &mut self.links);
+        let (space, links) = (&mut self.space, &mut self.links);
         links.reading = links.reading.wrapping_add(1);
-        let (reading, serial, mut found) = (links.reading, links.serial, 0);
-        let mut query =
-            world.query::<(Entity, &Placement, &mut Collider, Option<&mut RigidBody>, Option<&mut Character>)>();
-        for (entity, placement, collider, settings, character) in query.iter() {
-            let mut parts = Parts { entity, placement, collider, settings, character };
-            let fail = |problem| Error::new(world.describe(entity), problem);
-            let (kind, revision) = (parts.kind(), placement.revision());
-            let known = links.find(entity, parts.collider.ticket).filter(|(_, link)| link.kind == kind);
-            let is_new = known.is_none();
-            if !is_new && delta.is_none() {
-                continue;
-            }
-            let id = if let Some((id, link)) = known {
-                link.reading = reading;
-                if link.revision != revision {
-                    parts.follow(world, space, id, delta).map_err(fail)?;
-                    link.revision = revision;
-                }
-                id
-            } else {
-                let id = parts.create(world, space, kind).map_err(fail)?;
-                parts.collider.ticket = Some(links.add(id, entity, kind, revision));
-                id
-            };
-            if parts.collider.is_changed {
-                parts.collider.is_changed = false;
-                space.bodies[id].take_surface(parts.collider);
-                space.activate(id);
-            }
-            if let Some(character) = parts.character {
-                let rates = Vec3::new(character.rise, character.gravity_scale, character.step_height);
-                if !is_sound(character.walk.abs() + character.knock.abs() + rates.abs()) {
-                    return Err(fail("has a character with a velocity or setting that is not a number"));
-                }
-            } else if let Some(settings) = parts.settings.filter(|_| kind == Kind::Dynamic)
-                && (is_new || *settings != space.bodies[id].settings)
-            {
-                take_settings(space, id, settings, delta.unwrap_or(1.0 / 60.0)).map_err(fail)?;
-            }
+        links.characters.clear();
+        let (serial, mut found) = (links.serial, 0);
+        // Few kinds of entity have a collider, so asking for that first passes over the others soonest.
+        let query =
+            world.query_mut::<(&mut Collider, Entity, &Placement, Option<&mut RigidBody>, Option<&mut Character>)>();
+        let outcome = query.into_iter().try_for_each(|(collider, entity, placement, settings, character)| {
             found += 1;
-        }
+            let parts = Parts { entity, placement, collider, settings, character };
+            parts.read(space, links, delta).map_err(|problem| (entity, problem))
+        });
+        links.placed.drain(..).for_each(|id| follow_hierarchy(world, space, id));
+        outcome.map_err(|(entity, problem)| Error::new(world.describe(entity), problem))?;
         if delta.is_some() && found != space.len() {
+            let reading = links.reading;
             links.remove_where(space, |link| link.reading != reading);
         }
         if links.serial != serial {
             space.reserve();
+            links.placed.reserve(space.len());
         }
         Ok(())
     }
@@ -288,12 +307,12 @@ impl Physics {
     }
 
     pub(super) fn move_characters(&mut self, world: &mut World, delta: f32) {
-        for (entity, collider, character, transform) in
-            world.query_mut::<(Entity, &Collider, &mut Character, &mut Transform)>()
-        {
-            if let Some((id, _)) = self.links.find(entity, collider.ticket)
+        for &id in &self.links.characters {
+            let entity = self.space.bodies[id].entity;
+            if let Some(character) = world.get_mut::<Character>(entity)
                 && let Some(yaw) = self.space.move_character(id, character, self.gravity.y, delta)
                 && yaw != 0.0
+                && let Some(transform) = world.transform_mut(entity)
             {
                 transform.rotation = turned(transform.rotation, Vec3::Y * yaw);
             }

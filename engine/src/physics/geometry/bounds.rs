@@ -1,6 +1,5 @@
 //! Boxes along the world's axes.
 
-use super::{greater, lesser};
 use crate::math::Vec3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,50 +64,53 @@ impl Bounds {
 /// A box that moves along a line, made ready to be tested against many others. A ray is a box of no size.
 pub(crate) struct Slabs([Slab; 3]);
 
+/// The line is amid two planes across an axis at the time `sum * rate + start`, where `sum` is that of their places,
+/// and between them for `width * spread + slack` either side of then.
 struct Slab {
-    /// Whether the line runs down this axis, and so meets a box's greater side first.
-    is_backwards: bool,
-    inverse: f32,
-    front: f32,
-    back: f32,
+    rate: f32,
+    start: f32,
+    spread: f32,
+    slack: f32,
 }
 
 impl Slabs {
+    #[inline(never)]
     pub fn new(origin: Vec3, direction: Vec3, half_size: Vec3) -> Self {
-        let slab = |origin: f32, direction: f32, half: f32| {
-            let inverse = if direction.abs() > 1e-20 { 1.0 / direction } else { 1e20 };
-            let is_backwards = inverse < 0.0;
-            let lead = if is_backwards { -half } else { half };
-            Slab { is_backwards, inverse, front: origin + lead, back: origin - lead }
+        let slab = |axis: usize| {
+            let inverse = if direction[axis].abs() > 1e-12 { 1.0 / direction[axis] } else { 1e12 };
+            let (rate, start) = (inverse * 0.5, -origin[axis] * inverse);
+            // The last term outweighs rounding.
+            let slack = half_size[axis] * inverse.abs() + start.abs() * 1e-6;
+            Slab { rate, start, spread: rate.abs(), slack }
         };
-        Self([
-            slab(origin.x, direction.x, half_size.x),
-            slab(origin.y, direction.y, half_size.y),
-            slab(origin.z, direction.z, half_size.z),
-        ])
+        Self([slab(0), slab(1), slab(2)])
     }
 
-    #[inline(always)]
-    pub fn is_backwards(&self, axis: usize) -> bool {
-        self.0.get(axis).is_some_and(|slab| slab.is_backwards)
+    /// A bit for each axis that the line runs down.
+    pub fn backward_axes(&self) -> usize {
+        self.0.iter().rfold(0, |bits, slab| bits << 1 | usize::from(slab.rate < 0.0))
     }
 
-    /// Whether the line meets a box within `limit` times its direction. `side` gives the box's greater or lesser
-    /// coordinate on an axis.
+    /// Whether the line meets a box within `limit` times its direction. `sides` gives the sum and the difference of
+    /// the box's coordinates on an axis.
     #[inline(always)]
-    pub fn meet(&self, limit: f32, side: impl Fn(usize, bool) -> f32) -> bool {
-        let (mut entry, mut exit) = (0.0, limit);
-        let mut misses = |axis: usize| {
-            let slab = &self.0[axis];
-            entry = greater((side(axis, slab.is_backwards) - slab.front) * slab.inverse, entry);
-            exit = lesser((side(axis, !slab.is_backwards) - slab.back) * slab.inverse, exit);
-            entry > exit
+    pub fn meet(&self, limit: f32, sides: impl Fn(usize) -> (f32, f32)) -> bool {
+        let times = |axis: usize| {
+            let (slab, (sum, width)) = (&self.0[axis], sides(axis));
+            let (middle, half) = (sum * slab.rate + slab.start, width * slab.spread + slab.slack);
+            (middle - half, middle + half)
         };
-        !(misses(0) || misses(2) || misses(1))
+        // Comparing each entry with each exit takes fewer taken branches than finding the last and the first.
+        let (x, z) = (times(0), times(2));
+        if x.0 > z.1 || z.0 > x.1 || x.0 > limit || z.0 > limit || x.1 < 0.0 || z.1 < 0.0 {
+            return false;
+        }
+        let y = times(1);
+        !(y.0 > limit || y.1 < 0.0 || y.0 > x.1 || y.0 > z.1 || x.0 > y.1 || z.0 > y.1)
     }
 
     #[inline(always)]
-    pub fn meet_bounds(&self, limit: f32, bounds: &Bounds) -> bool {
-        self.meet(limit, |axis, is_greater| if is_greater { bounds.max[axis] } else { bounds.min[axis] })
+    pub fn meet_bounds(&self, limit: f32, Bounds { min, max }: &Bounds) -> bool {
+        self.meet(limit, |axis| (max[axis] + min[axis], max[axis] - min[axis]))
     }
 }

@@ -38,8 +38,13 @@ impl Extent {
         i32::from(self.0[axis][0]) + i32::from(self.0[axis][1])
     }
 
+    #[inline(always)]
+    fn width(&self, axis: usize) -> i32 {
+        i32::from(self.0[axis][1]) - i32::from(self.0[axis][0])
+    }
+
     fn area(&self) -> f32 {
-        let size = |axis: usize| (i32::from(self.0[axis][1]) - i32::from(self.0[axis][0])) as f32;
+        let size = |axis: usize| self.width(axis) as f32;
         size(0) * (size(1) + size(2)) + size(1) * size(2)
     }
 
@@ -51,7 +56,7 @@ impl Extent {
 
     #[inline(always)]
     pub fn meets(&self, slabs: &Slabs, limit: f32) -> bool {
-        slabs.meet(limit, |axis, is_greater| f32::from(self.0[axis][usize::from(is_greater)]))
+        slabs.meet(limit, |axis| (self.middle(axis) as f32, self.width(axis) as f32))
     }
 }
 
@@ -103,19 +108,19 @@ impl Bvh {
     pub fn walk<S>(
         &self,
         state: &mut S,
-        is_backwards: impl Fn(usize) -> bool,
+        backward_axes: usize,
         enters: impl Fn(&S, &Extent) -> bool,
         mut visit: impl FnMut(&mut S, &Corners),
     ) {
-        let mut later = heapless::Vec::<&Node, DEPTH>::new();
-        let mut node = &self.nodes[1];
+        let (nodes, mut later) = (&self.nodes[..], heapless::Vec::<&Node, DEPTH>::new());
+        let mut node = &nodes[1];
         loop {
             if enters(state, &node.extent) {
                 let first = usize::from(node.first);
                 if node.count == 0 {
-                    let near = 2 * first + usize::from(is_backwards(node.axis.into()));
-                    later.push(&self.nodes[near ^ 1]).ok();
-                    node = &self.nodes[near];
+                    let near = 2 * first + (backward_axes >> (node.axis % 4) & 1);
+                    later.push(&nodes[near ^ 1]).ok();
+                    node = &nodes[near];
                     continue;
                 }
                 for corners in &self.triangles[first..first + usize::from(node.count)] {

@@ -1,8 +1,8 @@
 //! What a ray or a moving shape meets first.
 
 use super::convex::{Capsule, Convex, Cuboid};
-use super::{gap, greater, lesser};
-use crate::math::Vec3;
+use super::{closest, gap, greater, lesser};
+use crate::math::{Vec3, normalize, sqrt};
 
 /// A sweep ends this near to its goal.
 const NEAR_ENOUGH: f32 = 5e-4;
@@ -48,17 +48,11 @@ pub(crate) fn sweep(shape: &Convex, travel: Vec3, obstacle: &Convex, clearance: 
     }
 }
 
-/// Where a ray enters a shape, within `limit` times its direction. One that starts inside meets nothing.
+/// Where a ray enters a shape, within `limit` along a direction of length one. One that starts inside meets nothing.
+#[inline(never)]
 pub(crate) fn ray(origin: Vec3, direction: Vec3, limit: f32, shape: &Convex) -> Option<Impact> {
     let (time, normal) = match shape {
-        Convex::Capsule(_) => {
-            let point = Convex::Capsule(Capsule::sphere(origin, 0.0));
-            if gap(&point, shape, 0.0).is_some() {
-                return None;
-            }
-            let impact = sweep(&point, direction * limit, shape, 0.0)?;
-            (impact.time * limit, impact.normal)
-        }
+        Convex::Capsule(capsule) => ray_to_capsule(origin, direction, limit, capsule)?,
         Convex::Cuboid(cuboid) => ray_to_cuboid(origin, direction, limit, cuboid)?,
         Convex::Triangle(triangle) => {
             let time = ray_to_triangle(origin, direction, limit, &triangle.corners)?;
@@ -66,6 +60,29 @@ pub(crate) fn ray(origin: Vec3, direction: Vec3, limit: f32, shape: &Convex) -> 
         }
     };
     Some(Impact { time, normal, point: origin + direction * time })
+}
+
+fn ray_to_capsule(origin: Vec3, direction: Vec3, limit: f32, capsule: &Capsule) -> Option<(f32, Vec3)> {
+    let (ends, square) = (capsule.ends(), capsule.radius * capsule.radius);
+    let outward = |point: Vec3| point - closest::on_segment(ends, point);
+    if outward(origin).length_squared() < square {
+        return None;
+    }
+    // When a line comes within the radius of zero.
+    let entry = |start: Vec3, along: Vec3| {
+        let speed = along.length_squared();
+        let nearest = -start.dot(along) / speed;
+        let depth = square - (start + along * nearest).length_squared();
+        (depth >= 0.0 && nearest >= 0.0).then(|| greater(nearest - sqrt(depth / speed), 0.0))
+    };
+    let mut first = ends.iter().filter_map(|end| entry(origin - end, direction)).fold(f32::MAX, lesser);
+    let (axis, offset) = (normalize(capsule.half_axis), origin - capsule.centre);
+    if let Some(time) = entry(offset.cross(axis), direction.cross(axis))
+        && (offset + direction * time).dot(capsule.half_axis).abs() < capsule.half_axis.length_squared()
+    {
+        first = lesser(time, first);
+    }
+    (first <= limit).then(|| (first, normalize(outward(origin + direction * first))))
 }
 
 fn ray_to_cuboid(origin: Vec3, direction: Vec3, limit: f32, cuboid: &Cuboid) -> Option<(f32, Vec3)> {

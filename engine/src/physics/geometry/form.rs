@@ -5,7 +5,7 @@ use super::cast::ray_to_triangle;
 use super::convex::Triangle;
 use super::mesh::on_grid;
 use super::{Bounds, Convex, Impact, Slabs, TriangleMesh, gap, greater, lesser, ray, sweep};
-use crate::math::{Affine3, Vec3};
+use crate::math::{Affine3, Vec3, normalize};
 
 /// In steps of a mesh's grid: covers the rounding of what is brought into it.
 const GRID_SLACK: f32 = 0.5;
@@ -55,7 +55,7 @@ impl PlacedMesh {
         let region = Extent([[whole(min.x), whole(max.x)], [whole(min.y), whole(max.y)], [whole(min.z), whole(max.z)]]);
         self.mesh.bvh().walk(
             &mut (),
-            |_| false,
+            0,
             |_, extent| extent.overlaps(&region),
             |_, corners| {
                 if Extent::of(corners).overlaps(&region) {
@@ -65,13 +65,14 @@ impl PlacedMesh {
         );
     }
 
+    #[inline(never)]
     fn ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<Impact> {
         let (start, along) = (self.to_grid.transform_point3(origin), self.to_grid.transform_vector3(direction));
         let slabs = Slabs::new(start, along, Vec3::splat(GRID_SLACK));
         let mut nearest = (limit, None);
         self.mesh.bvh().walk(
             &mut nearest,
-            |axis| slabs.is_backwards(axis),
+            slabs.backward_axes(),
             |nearest, extent| extent.meets(&slabs, nearest.0),
             |nearest, corners| {
                 if let Some(time) = ray_to_triangle(start, along, nearest.0, &on_grid(corners)) {
@@ -79,7 +80,8 @@ impl PlacedMesh {
                 }
             },
         );
-        let (time, normal) = (nearest.0, self.triangle(&nearest.1?).normal);
+        let (time, [a, b, c]) = (nearest.0, on_grid(&nearest.1?));
+        let normal = normalize(self.to_grid.matrix3.transpose() * (b - a).cross(c - a));
         let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
         Some(Impact { time, normal, point: origin + direction * time })
     }
@@ -89,7 +91,7 @@ impl PlacedMesh {
         let slabs = Slabs::new(start.centre(), self.to_grid.transform_vector3(travel), start.half_size());
         self.mesh.bvh().walk(
             &mut limit,
-            |axis| slabs.is_backwards(axis),
+            slabs.backward_axes(),
             |limit, extent| extent.meets(&slabs, *limit),
             |limit, corners| {
                 if Extent::of(corners).meets(&slabs, *limit) {

@@ -81,6 +81,7 @@ fn from_capsule(capsule: &Capsule, other: &Convex, limit: f32) -> Option<Gap> {
 
 /// The way out for a capsule whose very axis meets the other shape.
 #[cold]
+#[inline(never)]
 fn pierced(capsule: &Capsule, other: &Convex) -> Gap {
     let mut gap = Gap::NONE;
     let mut consider = |normal: Vec3| {
@@ -104,6 +105,7 @@ fn across_axes(Vec3 { x, y, z }: Vec3) -> [Vec3; 3] {
 }
 
 /// Tries the fifteen directions that can separate two boxes, as the first sees them.
+#[inline(never)]
 fn between_cuboids(first: &Cuboid, second: &Cuboid, limit: f32) -> Option<Gap> {
     let second = Cuboid {
         centre: first.inward(second.centre - first.centre),

@@ -13,9 +13,7 @@ mod tree;
 
 pub(super) use bounds::{Bounds, Slabs};
 pub(super) use cast::{Impact, ray, sweep};
-#[cfg(all(test, not(target_vendor = "sega")))]
-pub(super) use convex::Triangle;
-pub(super) use convex::{Capsule, Convex, Cuboid};
+pub(super) use convex::{Capsule, Convex, Cuboid, Triangle};
 pub(super) use form::{Form, PlacedMesh};
 pub(super) use gap::{Gap, gap};
 pub(super) use mesh::WeakMesh;

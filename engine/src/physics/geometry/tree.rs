@@ -88,9 +88,9 @@ impl Tree {
     #[inline(always)]
     fn walk<S>(&self, state: &mut S, enters: impl Fn(&S, &Bounds) -> bool, mut visit: impl FnMut(&mut S, u16)) {
         let Some(mut index) = self.root else { return };
-        let mut later = heapless::Vec::<u16, DEPTH>::new();
+        let (nodes, mut later) = (&self.nodes[..], heapless::Vec::<u16, DEPTH>::new());
         loop {
-            let node = self.node(index);
+            let node = &nodes[usize::from(index)];
             if enters(state, &node.bounds) {
                 if node.height > 0 {
                     later.push(node.children[1]).ok();

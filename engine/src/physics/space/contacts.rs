@@ -6,7 +6,7 @@ use core::mem;
 use super::manifold::{Draft, Point};
 use super::{Body, Id, Kind, MARGIN, Space};
 use crate::math::{Vec3, length};
-use crate::physics::geometry::{Convex, Gap, best, contact_points, face_points, gap, lesser, sweep};
+use crate::physics::geometry::{Convex, Gap, Triangle, best, contact_points, face_points, gap, lesser, sweep};
 
 /// Normals whose dot product is above this are the same.
 const SAME_WAY: f32 = 0.999;
@@ -26,6 +26,7 @@ struct Patch {
 
 #[derive(Default)]
 pub(super) struct NarrowPhase {
+    triangles: Vec<Triangle>,
     patches: Vec<Patch>,
     drafts: Vec<Draft>,
     /// The surfaces that are known to hold the body off.
@@ -40,6 +41,10 @@ struct Plane {
 impl Plane {
     fn before(piece: &Convex, normal: Vec3) -> Self {
         Self { normal, offset: piece.span(normal).1 }
+    }
+
+    fn is_over(&self, point: Vec3) -> bool {
+        point.dot(self.normal) < self.offset + FLUSH
     }
 
     fn screens(&self, piece: &Convex) -> bool {
@@ -71,32 +76,94 @@ impl Body {
 
 impl NarrowPhase {
     pub fn reserve(&mut self) {
+        self.triangles.reserve(64);
         self.patches.reserve(32);
         self.drafts.reserve(16);
         self.planes.reserve(16);
     }
 
-    /// Adds the pieces of `other` that a dynamic body may reach in this step.
-    fn gather(&mut self, body: &Body, shape: &Convex, id: Id, other: &Body, delta: f32) {
+    /// Adds the pieces of the second body that the first, which is dynamic, may reach in this step.
+    #[inline(never)]
+    fn gather(&mut self, space: &Space, bodies: [Id; 2], shape: &Convex, delta: f32) {
+        let (body, other) = (&space.bodies[bodies[0]], &space.bodies[bodies[1]]);
         let travel = (body.velocity - other.velocity) * delta;
         let (distance, creep) = (length(travel), body.creep());
         let margin = MARGIN + lesser(distance, creep) + body.swing(delta) + other.swing(delta);
         // A fast body is swept against still things once its true velocity is known.
         let looks_ahead = distance > creep && other.is_moving();
         let region = shape.bounds().grown(margin);
-        other.form.pieces(&if looks_ahead { region.swept(travel) } else { region }, &mut |piece| {
-            let mut add = |shape: &Convex, lead| {
-                let gap = gap(shape, piece, margin)?;
-                self.patches.push(Patch { other: id, piece: *piece, gap, lead, margin });
-                Some(())
-            };
-            if add(shape, Vec3::ZERO).is_none()
-                && looks_ahead
-                && let Some(impact) = sweep(shape, travel, piece, 0.0)
-            {
-                add(&shape.shifted(travel * impact.time), travel * impact.time);
-            }
+        let patch = |shape: &Convex, piece: &Convex, lead| {
+            Some(Patch { other: bodies[1], gap: gap(shape, piece, margin)?, piece: *piece, lead, margin })
+        };
+        if looks_ahead {
+            return other.form.pieces(&region.swept(travel), &mut |piece| {
+                self.patches.extend(patch(shape, piece, Vec3::ZERO).or_else(|| {
+                    let lead = travel * sweep(shape, travel, piece, 0.0)?.time;
+                    patch(&shape.shifted(lead), piece, lead)
+                }));
+            });
+        }
+        other.form.pieces(&region, &mut |piece| match (shape, piece) {
+            (Convex::Cuboid(_), Convex::Triangle(triangle)) => self.triangles.push(*triangle),
+            _ => self.patches.extend(patch(shape, piece, Vec3::ZERO)),
         });
+        let mut uneven = Vec3::ZERO;
+        while let Some(&triangle) = self.triangles.last() {
+            let (piece, height) =
+                (Convex::Triangle(triangle), (shape.centre() - triangle.corners[0]).dot(triangle.normal));
+            let normal = if height < 0.0 { -triangle.normal } else { triangle.normal };
+            let plane = Plane { normal, offset: normal.dot(triangle.corners[0]) };
+            let distance = shape.span(normal).0 - plane.offset;
+            if (-MARGIN..=margin).contains(&distance) && normal.dot(uneven) < SAME_WAY {
+                if self.stand(bodies, other.pose.centre, shape, plane, margin) {
+                    continue;
+                }
+                uneven = normal;
+            }
+            self.triangles.pop();
+            if distance <= margin {
+                self.patches.extend(patch(shape, &piece, Vec3::ZERO));
+            }
+        }
+    }
+
+    /// If every corner of a box that is near a plane is over one of the triangles in it, those corners are its contacts.
+    /// This is how a box usually lies, and saves testing and clipping each triangle.
+    fn stand(&mut self, bodies: [Id; 2], other_centre: Vec3, shape: &Convex, plane: Plane, margin: f32) -> bool {
+        let (centre, normal) = (shape.centre(), plane.normal);
+        let mut points = heapless::Vec::<Point, 4>::new();
+        for &corner in &shape.face(-normal).corners {
+            let distance = corner.dot(normal) - plane.offset;
+            if distance <= margin {
+                // A little way in, or the corners on the floor would be below the wall that it stands against.
+                let inner = corner.lerp(centre, 0.02);
+                let foot = inner - normal * (inner.dot(normal) - plane.offset);
+                let is_under = |triangle: &Triangle| {
+                    triangle.normal.dot(normal).abs() > SAME_WAY
+                        && triangle.covers(foot)
+                        && (foot - triangle.corners[0]).dot(triangle.normal).abs() < FLUSH
+                };
+                if !self.triangles.iter().any(is_under) {
+                    return false;
+                }
+                let arms = [corner - centre, corner - normal * distance - other_centre];
+                points.push(Point { arms, distance, impulse: 0.0 }).ok();
+            }
+        }
+        let index = self.draft_for(bodies, normal);
+        points.iter().for_each(|point| self.drafts[index].add(*point));
+        self.triangles.pop();
+        self.triangles.retain(|triangle| triangle.corners.iter().any(|corner| !plane.is_over(*corner)));
+        self.planes.push(plane);
+        true
+    }
+
+    fn draft_for(&mut self, bodies: [Id; 2], normal: Vec3) -> usize {
+        let found = self.drafts.iter().position(|draft| draft.bodies == bodies && draft.normal.dot(normal) > SAME_WAY);
+        found.unwrap_or_else(|| {
+            self.drafts.push(Draft::new(bodies, normal));
+            self.drafts.len() - 1
+        })
     }
 
     /// The nearest patch, unless one that is all but as near screens it.
@@ -116,21 +183,14 @@ impl NarrowPhase {
     ///
     /// A piece that lies wholly behind a surface that already holds the body off cannot be struck from the side. That
     /// is what keeps bodies from catching on the seams between triangles, or between neighbouring boxes.
+    #[inline(never)]
     fn draft(&mut self, space: &Space, id: Id, shape: &Convex) {
-        self.planes.clear();
         let is_sphere = matches!(shape, Convex::Capsule(capsule) if capsule.is_sphere());
         while !self.patches.is_empty() {
             let Patch { other, piece, gap, lead, margin } = self.take_nearest();
-            let screen = self.planes.iter().find(|plane| plane.screens(&piece));
-            let normal = screen.map_or(gap.normal, |plane| plane.normal);
-            let bodies = [id, other];
-            let found =
-                self.drafts.iter().position(|draft| draft.bodies == bodies && draft.normal.dot(normal) > SAME_WAY);
-            let index = found.unwrap_or_else(|| {
-                self.drafts.push(Draft::new(bodies, normal));
-                self.drafts.len() - 1
-            });
-
+            let screen = self.planes.iter().find(|plane| plane.screens(&piece)).map(|plane| plane.normal);
+            let normal = screen.unwrap_or(gap.normal);
+            let index = self.draft_for([id, other], normal);
             let shape = shape.shifted(lead);
             let centres = [shape.centre(), space.bodies[other].pose.centre];
             let mut holds = false;
@@ -150,6 +210,7 @@ impl NarrowPhase {
                 face_points(&shape, &piece, normal, &mut report);
             }
         }
+        self.planes.clear();
     }
 }
 
@@ -190,7 +251,7 @@ impl Space {
         let body = &self.bodies[id];
         let region = body.bounds.grown(reach);
         self.near.clear();
-        self.tree.overlapping(&region, &mut |other_id| {
+        self.solids.overlapping(&region, &mut |other_id| {
             let other = &self.bodies[other_id];
             if body.collides_with(other) && other.bounds.overlaps(&region) {
                 self.near.push(other_id);
@@ -220,13 +281,13 @@ impl Space {
                 let (first_id, second_id) = (id.min(other_id), id.max(other_id));
                 let first = &self.bodies[first_id];
                 let Some(shape) = first.form.convex() else { continue };
-                narrow.gather(first, shape, second_id, &self.bodies[second_id], delta);
+                narrow.gather(self, [first_id, second_id], shape, delta);
                 narrow.draft(self, first_id, shape);
             }
         }
         if let Some(shape) = body.form.convex() {
             for &other in self.near.iter().filter(|&&other| self.bodies[other].kind != Kind::Dynamic) {
-                narrow.gather(body, shape, other, &self.bodies[other], delta);
+                narrow.gather(self, [id, other], shape, delta);
             }
             narrow.draft(self, id, shape);
         }

@@ -44,6 +44,7 @@ impl Draft {
         Self { bodies, normal, points: heapless::Vec::new() }
     }
 
+    #[inline(never)]
     pub fn add(&mut self, point: Point) {
         if self.points.iter().any(|other| other.arms[0].distance_squared(point.arms[0]) < SAME_POINT * SAME_POINT) {
             return;
@@ -67,6 +68,7 @@ impl Draft {
     }
 
     /// The deepest point, and up to three that span the most area with it.
+    #[inline(never)]
     fn widest(&self) -> heapless::Vec<Point, 4> {
         let points = &self.points[..];
         // A slight lean one way, so that the same point wins each time on a level face.

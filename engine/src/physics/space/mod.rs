@@ -75,7 +75,8 @@ impl IndexMut<Id> for Bodies {
 #[derive(Default)]
 pub(super) struct Space {
     pub bodies: Bodies,
-    pub tree: Tree,
+    pub solids: Tree,
+    pub triggers: Tree,
     pub events: Vec<Event>,
     pub active: Vec<Id>,
     unused: Vec<Id>,
@@ -91,7 +92,7 @@ pub(super) struct Space {
     dormant: Vec<Manifold>,
     /// In order: the pairs that touch or overlap.
     touching: Vec<u32>,
-    touches: Vec<touches::Touch>,
+    touches: touches::Touches,
     // These keep nothing from step to step but their memory.
     near: Vec<Id>,
     groups: Vec<sleep::Group>,
@@ -107,13 +108,17 @@ impl Space {
         self.bodies.0.len() - self.unused.len()
     }
 
+    pub fn count(&self, kind: Kind) -> usize {
+        self.counts[kind as usize]
+    }
+
     pub fn add(&mut self, mut body: Body) -> Id {
         let id = self.unused.pop().unwrap_or_else(|| {
             self.bodies.0.push(None);
             (self.bodies.0.len() - 1) as Id
         });
         self.counts[body.kind as usize] += 1;
-        body.leaf = self.tree.insert(body.bounds, id);
+        body.leaf = if body.is_trigger { &mut self.triggers } else { &mut self.solids }.insert(body.bounds, id);
         self.bodies.0[usize::from(id)] = Some(body);
         self.activate(id);
         id
@@ -124,7 +129,8 @@ impl Space {
         fn room<T>(list: &mut Vec<T>, total: usize) {
             list.reserve(total.saturating_sub(list.len()));
         }
-        let count = |kind| self.counts[kind as usize];
+        let counts = self.counts;
+        let count = |kind| counts[kind as usize];
         let (bodies, dynamic, characters) = (self.len(), count(Kind::Dynamic), count(Kind::Character));
         let (manifolds, touches) = (dynamic * 4, (dynamic + characters) * 4 + 16);
         for list in [&mut self.active, &mut self.near, &mut self.disturbed, &mut self.unused] {
@@ -137,7 +143,7 @@ impl Space {
         room(&mut self.moves, count(Kind::Kinematic) + 16);
         room(&mut self.events, touches);
         room(&mut self.touching, touches);
-        room(&mut self.touches, touches * 2);
+        room(&mut self.touches.0, touches);
         self.solver.reserve(bodies, manifolds);
         if dynamic > 0 {
             self.narrow_phase.reserve();
@@ -154,7 +160,8 @@ impl Space {
         }
         self.disturbed.retain(|&other| other != id);
         let Some(body) = self.bodies.0[usize::from(id)].take() else { return };
-        self.tree.remove(body.leaf);
+        let tree = if body.is_trigger { &mut self.triggers } else { &mut self.solids };
+        tree.remove(body.leaf);
         self.unused.push(id);
         self.counts[body.kind as usize] -= 1;
         if body.is_active {
@@ -255,10 +262,11 @@ impl Space {
     /// Keeps a body's box in the tree around its bounds, and not far larger.
     fn refit(&mut self, id: Id) {
         let body = &mut self.bodies[id];
-        let (held, slack) = (self.tree.bounds(body.leaf), SLACK + 2.0 * body.travel.abs().max_element());
+        let tree = if body.is_trigger { &mut self.triggers } else { &mut self.solids };
+        let (held, slack) = (tree.bounds(body.leaf), SLACK + 2.0 * body.travel.abs().max_element());
         if !held.contains(&body.bounds) || !body.bounds.grown(4.0 * slack).contains(held) {
-            self.tree.remove(body.leaf);
-            body.leaf = self.tree.insert(body.bounds.grown(SLACK).swept(body.travel * 2.0), id);
+            tree.remove(body.leaf);
+            body.leaf = tree.insert(body.bounds.grown(SLACK).swept(body.travel * 2.0), id);
         }
     }
 }

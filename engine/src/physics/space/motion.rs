@@ -74,7 +74,7 @@ impl Space {
         let Some(bounds) = body.form.convex().map(Convex::bounds) else { return (travel, 1.0) };
         let path = |travel| Slabs::new(bounds.centre(), travel, bounds.half_size());
         let mut time = 1.0;
-        self.tree.along(&path(travel), 1.0, &mut |id| {
+        self.solids.along(&path(travel), 1.0, &mut |id| {
             let other = &self.bodies[id];
             if other.is_moving() && other.inverse_mass <= body.inverse_mass && body.collides_with(other) {
                 let has_moved = other.kind != Kind::Dynamic || other.slot < body.slot;
@@ -89,7 +89,7 @@ impl Space {
             1.0
         });
         let mut share = 1.0;
-        self.tree.along(&path(travel), 1.0, &mut |id| {
+        self.solids.along(&path(travel), 1.0, &mut |id| {
             let other = &self.bodies[id];
             if !other.is_moving() && body.collides_with(other) {
                 share = free_share(body, Vec3::ZERO, travel, share, other);

@@ -142,8 +142,9 @@ impl Mover<'_> {
         ground
     }
 
-    /// Walks from ground at the height `floor`, following that down by at most `drop`.
-    fn walk(&mut self, travel: Vec3, floor: f32, drop: f32) -> Option<Contact> {
+    /// Walks from some ground, following it down by at most `drop`.
+    fn walk(&mut self, travel: Vec3, from: &Ground, drop: f32) -> Option<Contact> {
+        let (floor, is_level) = (self.foot() + from.height, from.normal.y > 0.9999);
         let (start, earlier_blows) = (self.capsule, self.blows.len());
         self.slide(travel, Gait::Walking, None);
         let highest = floor + self.step_height + STEP_TOLERANCE;
@@ -161,6 +162,10 @@ impl Mover<'_> {
                 return Some(ground);
             }
             self.capsule = slid;
+        }
+        // On level ground it is most likely at the right height already.
+        if is_level && let Some(ground) = self.ground().filter(|ground| ground.gap.distance < SKIN * 1.1) {
+            return Some(ground);
         }
         self.descend(drop)
     }
@@ -222,7 +227,7 @@ impl Space {
         (region.min.y, region.max.y) = (region.min.y - drop, region.max.y + step_height + climb);
         let mut is_disturbed = body.is_active || standing.is_none() || travel != Vec3::ZERO;
         self.near.clear();
-        self.tree.overlapping(&region, &mut |other_id| {
+        self.solids.overlapping(&region, &mut |other_id| {
             let other = &self.bodies[other_id];
             if body.collides_with(other) && other.bounds.overlaps(&region) {
                 is_disturbed |= other.is_active;
@@ -250,7 +255,7 @@ impl Space {
         mover.blows.clear();
         let start = mover.capsule.centre;
         let ground = match standing {
-            Some(ground) => mover.walk(travel, mover.foot() + ground.height, drop),
+            Some(ground) => mover.walk(travel, &ground, drop),
             None => mover.fly(travel, &mut character.rise),
         };
         let (capsule, foot, blows) = (mover.capsule, mover.foot(), mover.blows);
@@ -261,7 +266,7 @@ impl Space {
         let velocity = travel * (1.0 / delta);
         let touched = around.contacts.iter().map(|Contact { body, gap }| (*body, gap.point, gap.normal));
         for (other, point, normal) in touched.chain(blows.iter().map(|(body, blow)| (*body, blow.point, blow.normal))) {
-            self.touches.push(Touch { bodies: [id, other], point, normal, speed: greater(-normal.dot(velocity), 0.0) });
+            self.touches.add(Touch { bodies: [id, other], point, normal, speed: greater(-normal.dot(velocity), 0.0) });
         }
         self.surroundings = around;
         for (index, (other, blow)) in blows.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Works out how the active bodies move in a step, by sequential impulses.
 //!
 //! The step is cut into substeps that share one set of manifolds. Contacts are stiff, damped springs. Each substep
-//! pushes overlaps apart, moves the bodies, and then takes away the speed that the push gave them.
+//! pushes overlaps apart, moves the bodies, takes away the speed that the push gave them, and applies friction.
 
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
@@ -12,9 +12,9 @@ use crate::math::{Mat3, Vec3, inverse_sqrt, length, sqrt};
 use crate::physics::geometry::{Convex, greater, lesser, perpendicular};
 
 const SUBSTEPS: usize = 4;
-/// A contact's natural frequency, in cycles for each substep, and its damping ratio.
-const STIFFNESS: f32 = 0.25;
-const DAMPING: f32 = 10.0;
+/// A contact's natural frequency, in cycles for each substep, and its damping ratio. Stiffer ones make stacks sway.
+const STIFFNESS: f32 = 0.18;
+const DAMPING: f32 = 5.0;
 /// Overlaps are pushed apart no faster.
 const PUSH_SPEED: f32 = 3.0;
 /// Slower impacts do not bounce, so that bouncing ends.
@@ -76,6 +76,8 @@ struct Spring {
     rate: f32,
     /// The share of an impulse that the spring's give takes away.
     give: f32,
+    /// Whether friction is applied too.
+    rubs: bool,
 }
 
 #[derive(Default)]
@@ -187,6 +189,9 @@ impl Constraint {
             total += impulse;
         }
         self.load += total * 0.5;
+        if !spring.rubs {
+            return push::<BOTH>(first, second, self.normal * added);
+        }
 
         // Friction is at right angles to the normal, so it need not wait for the push along that.
         let limit = self.friction * total;
@@ -297,8 +302,9 @@ impl Solver {
             inverse_substep,
             rate: turn / resistance * inverse_substep,
             give: 1.0 / (1.0 + turn * resistance),
+            rubs: false,
         };
-        let relaxing = Spring { inverse_substep, rate: 0.0, give: 0.0 };
+        let relaxing = Spring { inverse_substep, rate: 0.0, give: 0.0, rubs: true };
         for _ in 0..SUBSTEPS {
             for motion in &mut self.motions[1..] {
                 motion.velocity = (motion.velocity + motion.fall) * motion.keeps[0];

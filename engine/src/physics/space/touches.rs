@@ -1,5 +1,7 @@
 //! Keeps the set of pairs that touch, and reports how it changes.
 
+use alloc::vec::Vec;
+
 use super::{Body, Id, Kind, MARGIN, Space, members, pair};
 use crate::math::{Vec3, length};
 use crate::physics::{Event, Phase};
@@ -16,6 +18,21 @@ pub(super) struct Touch {
 impl Touch {
     fn pair(&self) -> u32 {
         pair(self.bodies[0], self.bodies[1])
+    }
+}
+
+/// The hardest touch of each pair, in order of pair.
+#[derive(Default)]
+pub(super) struct Touches(pub Vec<Touch>);
+
+impl Touches {
+    #[inline(never)]
+    pub fn add(&mut self, touch: Touch) {
+        match self.0.binary_search_by_key(&touch.pair(), Touch::pair) {
+            Ok(index) if self.0[index].speed < touch.speed => self.0[index] = touch,
+            Ok(_) => {}
+            Err(index) => self.0.insert(index, touch),
+        }
     }
 }
 
@@ -39,7 +56,7 @@ impl Space {
             let point = manifold.deepest();
             if manifold.has_pushed || point.distance < MARGIN {
                 let point = self.bodies[manifold.bodies[1]].pose.centre + point.arms[1];
-                self.touches.push(Touch {
+                self.touches.add(Touch {
                     bodies: manifold.bodies,
                     point,
                     normal: manifold.normal,
@@ -52,19 +69,17 @@ impl Space {
     pub(super) fn touch_triggers(&mut self) {
         for &id in &self.active {
             let body = &self.bodies[id];
-            self.tree.overlapping(&body.bounds.swept(-body.travel), &mut |other_id| {
+            let others = if body.is_trigger { &self.solids } else { &self.triggers };
+            others.overlapping(&body.bounds.swept(-body.travel), &mut |other_id| {
                 let other = &self.bodies[other_id];
-                if body.is_trigger == other.is_trigger
-                    || (body.kind == Kind::Static && other.kind == Kind::Static)
-                    || !body.meets(other)
-                {
+                if (body.kind == Kind::Static && other.kind == Kind::Static) || !body.meets(other) {
                     return;
                 }
                 let bodies = if body.is_trigger { [id, other_id] } else { [other_id, id] };
                 let [trigger, solid] = bodies.map(|id| &self.bodies[id]);
                 if overlap(trigger, solid) {
                     let point = if solid.kind == Kind::Static { trigger.pose.centre } else { solid.pose.centre };
-                    self.touches.push(Touch { bodies, point, normal: Vec3::ZERO, speed: 0.0 });
+                    self.touches.add(Touch { bodies, point, normal: Vec3::ZERO, speed: 0.0 });
                 }
             });
         }
@@ -72,14 +87,11 @@ impl Space {
 
     /// A pair goes on touching until a step deals with one of the two and does not find it.
     pub(super) fn report_touches(&mut self) {
-        // Speeds are never negative, so their bits are in order. The hardest touch of a pair is kept.
-        self.touches.sort_unstable_by_key(|touch| (touch.pair(), !touch.speed.to_bits()));
-        self.touches.dedup_by_key(|touch| touch.pair());
         let mut kept = 0;
         for index in 0..self.touching.len() {
             let pair = self.touching[index];
             let is_examined = members(pair).iter().any(|&id| self.bodies[id].is_active);
-            if is_examined && self.touches.binary_search_by_key(&pair, Touch::pair).is_err() {
+            if is_examined && self.touches.0.binary_search_by_key(&pair, Touch::pair).is_err() {
                 self.end_touch(pair);
             } else {
                 self.touching[kept] = pair;
@@ -88,7 +100,7 @@ impl Space {
         }
         self.touching.truncate(kept);
 
-        for touch in self.touches.drain(..) {
+        for touch in self.touches.0.drain(..) {
             if let Err(place) = self.touching.binary_search(&touch.pair()) {
                 self.touching.insert(place, touch.pair());
                 let [first, second] = touch.bodies.map(|id| &self.bodies[id]);

@@ -28,10 +28,29 @@ fn towers_come_to_rest() {
             (cube, home)
         });
         let boxes: Vec<_> = boxes.collect();
-        let steps = lab.settle(600);
-        std::println!("tower {seed} on {stuff:?}: {steps} steps, top {}", lab.at(boxes[9].0) - boxes[9].1);
+        lab.settle(120);
         boxes.iter().for_each(|&(cube, home)| assert_near(lab.at(cube), home, 0.1));
     }
+}
+
+#[test]
+fn a_pyramid_comes_to_rest_and_falls_when_its_floor_goes() {
+    let mut lab = Lab::default();
+    let floor = lab.mesh(sheet(vec3(-8.0, 0.0, -8.0), Vec3::Z * 16.0, Vec3::X * 16.0, 9));
+    let places = (0..7_u8).flat_map(|row| (0..7 - row).map(move |column| (f32::from(row), f32::from(column))));
+    let homes = places.map(|(row, column)| vec3((column + row * 0.5) * 1.05 - 3.0, row + 0.5, 0.0));
+    let boxes: Vec<_> = homes.map(|home| (lab.cube(home * vec3(1.0, 1.02, 1.0)), home)).collect();
+    lab.settle(180);
+    boxes.iter().for_each(|&(cube, home)| assert_near(lab.at(cube), home, 0.03));
+
+    lab.get::<RigidBody>(boxes[0].0).wake();
+    lab.run(1);
+    assert_eq!(lab.physics.statistics().awake, 28);
+    assert!(lab.settle(60) <= 31, "waking shook it");
+
+    lab.world.despawn(floor);
+    lab.run(60);
+    assert!(boxes.iter().all(|&(cube, home)| lab.at(cube).y < home.y - 4.0));
 }
 
 #[test]
@@ -67,7 +86,7 @@ fn heap(seed: u64, stuff: Stuff) -> (Lab, Vec<Entity>) {
 fn a_heap_of_all_shapes_comes_to_rest_in_its_bin() {
     for (seed, stuff) in cases(3).flat_map(|seed| STUFFS.map(|stuff| (seed, stuff))) {
         let (mut lab, things) = heap(seed, stuff);
-        std::println!("heap {seed} in {stuff:?}: {} steps", lab.settle(1800));
+        lab.settle(1800);
         for at in things.into_iter().map(|thing| lab.at(thing)) {
             assert!(at.y > 0.16 && at.y < 3.0 && at.x.abs() < 1.75 && at.z.abs() < 1.75, "seed {seed}: {at}");
         }

@@ -50,6 +50,30 @@ fn casts_measure_each_shape() {
 }
 
 #[test]
+fn a_ray_meets_a_round_shape_where_a_tiny_sphere_does() {
+    let mut hits = 0;
+    for seed in cases(2000) {
+        let mut random = Rng::with_seed(seed);
+        let half_axis = [Vec3::ZERO, Vec3::Y, within(&mut random, 1.0)][seed as usize % 3];
+        let shape = Convex::Capsule(Capsule { centre: within(&mut random, 1.0), half_axis, radius: 0.7 });
+        let origin = within(&mut random, 2.5);
+        let direction = if seed % 7 == 0 { Vec3::NEG_Y } else { normalize(within(&mut random, 1.0) - origin) };
+        let distance = |time: f32| {
+            gap(&Convex::Capsule(Capsule::sphere(origin + direction * time, 0.0)), &shape, 99.0).unwrap().distance
+        };
+        let impact = ray(origin, direction, 4.0, &shape);
+        let end = impact.map_or(4.0, |impact| impact.time);
+        assert!(impact.is_none() || (distance(end).abs() < 1e-3 && distance(0.0) > 0.0), "seed {seed}");
+        assert!(
+            distance(0.0) < 0.0 || (0..40_u8).all(|step| distance(end * f32::from(step) / 40.0) > -1e-3),
+            "seed {seed}"
+        );
+        hits += usize::from(impact.is_some());
+    }
+    assert!(hits > 400);
+}
+
+#[test]
 fn filters_choose_what_is_seen() {
     let mut lab = Lab::default();
     let walker = lab.walker(Vec3::NEG_Y);
