@@ -62,42 +62,36 @@ impl Bounds {
 }
 
 /// A box that moves along a line, made ready to be tested against many others. A ray is a box of no size.
-pub(crate) struct Slabs([Slab; 3]);
-
-/// The line is amid two planes across an axis at the time `sum * rate + start`, where `sum` is that of their places,
-/// and between them for `width * spread + slack` either side of then.
-struct Slab {
-    rate: f32,
-    start: f32,
-    spread: f32,
-    slack: f32,
+///
+/// On each axis, the line is amid two planes at the time `sum * rate + start`, where `sum` is that of their places.
+#[derive(Clone, Copy)]
+pub(crate) struct Slabs {
+    rate: Vec3,
+    start: Vec3,
+    /// To be added to the size of each box that is tested.
+    pub size: Vec3,
 }
 
 impl Slabs {
     #[inline(never)]
     pub fn new(origin: Vec3, direction: Vec3, half_size: Vec3) -> Self {
-        let slab = |axis: usize| {
-            let inverse = if direction[axis].abs() > 1e-12 { 1.0 / direction[axis] } else { 1e12 };
-            let (rate, start) = (inverse * 0.5, -origin[axis] * inverse);
-            // The last term outweighs rounding.
-            let slack = half_size[axis] * inverse.abs() + start.abs() * 1e-6;
-            Slab { rate, start, spread: rate.abs(), slack }
-        };
-        Self([slab(0), slab(1), slab(2)])
+        let rate = direction.map(|speed| if speed.abs() > 1e-12 { 0.5 / speed } else { 1e12 });
+        // A little more than the size, to outweigh rounding.
+        Self { rate, start: origin * rate * -2.0, size: half_size * 2.0 + origin.abs() * 2e-6 }
     }
 
     /// A bit for each axis that the line runs down.
-    pub fn backward_axes(&self) -> usize {
-        self.0.iter().rfold(0, |bits, slab| bits << 1 | usize::from(slab.rate < 0.0))
+    pub fn backward_axes(&self) -> u32 {
+        self.rate.is_negative_bitmask()
     }
 
-    /// Whether the line meets a box within `limit` times its direction. `sides` gives the sum and the difference of
-    /// the box's coordinates on an axis.
+    /// Whether the line meets a box within `limit` times its direction. `sides` gives the sum of the box's coordinates
+    /// on an axis, and its width plus `size`.
     #[inline(always)]
     pub fn meet(&self, limit: f32, sides: impl Fn(usize) -> (f32, f32)) -> bool {
         let times = |axis: usize| {
-            let (slab, (sum, width)) = (&self.0[axis], sides(axis));
-            let (middle, half) = (sum * slab.rate + slab.start, width * slab.spread + slab.slack);
+            let (sum, width) = sides(axis);
+            let (middle, half) = (sum * self.rate[axis] + self.start[axis], (width * self.rate[axis]).abs());
             (middle - half, middle + half)
         };
         // Comparing each entry with each exit takes fewer taken branches than finding the last and the first.
@@ -111,6 +105,6 @@ impl Slabs {
 
     #[inline(always)]
     pub fn meet_bounds(&self, limit: f32, Bounds { min, max }: &Bounds) -> bool {
-        self.meet(limit, |axis| (max[axis] + min[axis], max[axis] - min[axis]))
+        self.meet(limit, |axis| (max[axis] + min[axis], max[axis] - min[axis] + self.size[axis]))
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Slabs;
+use super::{Slabs, lesser};
 
 pub(super) type Corners = [[i16; 3]; 3];
 
@@ -47,16 +47,51 @@ impl Extent {
         let size = |axis: usize| self.width(axis) as f32;
         size(0) * (size(1) + size(2)) + size(1) * size(2)
     }
+}
 
+/// What a search is for.
+pub(super) trait Probe: Copy {
+    fn meets(&self, extent: &Extent) -> bool;
+
+    /// A bit for each axis along which the upper child is to be searched first.
+    fn backward_axes(&self) -> u32 {
+        0
+    }
+}
+
+impl Probe for Extent {
     #[inline(always)]
-    pub fn overlaps(&self, other: &Self) -> bool {
+    fn meets(&self, other: &Extent) -> bool {
         let meet = |axis: usize| self.0[axis][0] <= other.0[axis][1] && other.0[axis][0] <= self.0[axis][1];
         meet(0) && meet(2) && meet(1)
     }
+}
+
+/// A box that moves along a line, as far as `limit` times its direction.
+#[derive(Clone, Copy)]
+pub(super) struct Path {
+    slabs: Slabs,
+    /// As whole numbers, which leaves the search enough floating-point registers.
+    size: [i32; 3],
+    pub limit: f32,
+}
+
+impl Path {
+    pub fn new(slabs: Slabs, limit: f32) -> Self {
+        let whole = |size: f32| lesser(size, 1e9) as i32 + 1;
+        Self { slabs, size: [whole(slabs.size.x), whole(slabs.size.y), whole(slabs.size.z)], limit }
+    }
+}
+
+impl Probe for Path {
+    #[inline(always)]
+    fn meets(&self, extent: &Extent) -> bool {
+        self.slabs.meet(self.limit, |axis| (extent.middle(axis) as f32, (extent.width(axis) + self.size[axis]) as f32))
+    }
 
     #[inline(always)]
-    pub fn meets(&self, slabs: &Slabs, limit: f32) -> bool {
-        slabs.meet(limit, |axis| (self.middle(axis) as f32, self.width(axis) as f32))
+    fn backward_axes(&self) -> u32 {
+        self.slabs.backward_axes()
     }
 }
 
@@ -68,7 +103,7 @@ struct Node {
     first: u16,
     /// How many triangles; 0 unless it is a leaf.
     count: u8,
-    /// Along which the children are in order.
+    /// The bit of the axis along which the children are in order.
     axis: u8,
 }
 
@@ -103,32 +138,35 @@ impl Bvh {
         size_of_val(&self.nodes[..]) + size_of_val(&self.triangles[..])
     }
 
-    /// Visits the triangles of each leaf that `enters` lets it reach. `state` is theirs to share.
-    #[inline(always)]
-    pub fn walk<S>(
-        &self,
-        state: &mut S,
-        backward_axes: usize,
-        enters: impl Fn(&S, &Extent) -> bool,
-        mut visit: impl FnMut(&mut S, &Corners),
-    ) {
-        let (nodes, mut later) = (&self.nodes[..], heapless::Vec::<&Node, DEPTH>::new());
-        let mut node = &nodes[1];
+    pub fn search(&self) -> Search<'_> {
+        let mut search = Search { bvh: self, later: heapless::Vec::new() };
+        search.later.push(&self.nodes[1]).ok();
+        search
+    }
+}
+
+pub(super) struct Search<'a> {
+    bvh: &'a Bvh,
+    later: heapless::Vec<&'a Node, DEPTH>,
+}
+
+impl<'a> Search<'a> {
+    /// The triangles of the next leaf that a probe meets. It is never inlined, so that the probe stays in registers.
+    #[inline(never)]
+    pub fn next(&mut self, probe: &impl Probe) -> Option<&'a [Corners]> {
+        let (probe, nodes) = (*probe, &self.bvh.nodes[..]);
+        let backward_axes = probe.backward_axes();
+        let mut node = self.later.pop()?;
         loop {
-            if enters(state, &node.extent) {
-                let first = usize::from(node.first);
-                if node.count == 0 {
-                    let near = 2 * first + (backward_axes >> (node.axis % 4) & 1);
-                    later.push(&nodes[near ^ 1]).ok();
-                    node = &nodes[near];
-                    continue;
-                }
-                for corners in &self.triangles[first..first + usize::from(node.count)] {
-                    visit(state, corners);
-                }
+            if !probe.meets(&node.extent) {
+                node = self.later.pop()?;
+            } else if node.count == 0 {
+                let near = 2 * usize::from(node.first) + usize::from(backward_axes & u32::from(node.axis) != 0);
+                self.later.push(nodes.get(near ^ 1)?).ok();
+                node = nodes.get(near)?;
+            } else {
+                return self.bvh.triangles.get(node.first.into()..)?.get(..node.count.into());
             }
-            let Some(next) = later.pop() else { return };
-            node = next;
         }
     }
 }
@@ -148,7 +186,7 @@ fn grow(nodes: &mut Vec<Node>, index: usize, items: &mut [Item], first: usize, d
     grow(nodes, children, lower, first, depth + 1);
     grow(nodes, children + 1, upper, first + split, depth + 1);
     nodes[children..children + 2].iter().for_each(|child| extent.include(&child.extent));
-    nodes[index] = Node { extent, first: (children / 2) as u16, count: 0, axis: axis as u8 };
+    nodes[index] = Node { extent, first: (children / 2) as u16, count: 0, axis: 1 << axis };
 }
 
 /// Sorts the items into two groups that a ray is least likely to have to test, and gives the axis and the size of the

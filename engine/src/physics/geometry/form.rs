@@ -1,6 +1,6 @@
 //! A collider's shape in the world, seen as convex pieces.
 
-use super::bvh::{Corners, Extent};
+use super::bvh::{Corners, Extent, Path, Probe};
 use super::cast::ray_to_triangle;
 use super::convex::Triangle;
 use super::mesh::on_grid;
@@ -53,52 +53,43 @@ impl PlacedMesh {
         let Bounds { min, max } = transformed(&self.to_grid, region).grown(1.0 + GRID_SLACK);
         let whole = |value: f32| lesser(greater(value, -32_767.0), 32_767.0) as i16;
         let region = Extent([[whole(min.x), whole(max.x)], [whole(min.y), whole(max.y)], [whole(min.z), whole(max.z)]]);
-        self.mesh.bvh().walk(
-            &mut (),
-            0,
-            |_, extent| extent.overlaps(&region),
-            |_, corners| {
-                if Extent::of(corners).overlaps(&region) {
-                    visit(&Convex::Triangle(self.triangle(corners)));
-                }
-            },
-        );
+        let mut search = self.mesh.bvh().search();
+        while let Some(leaf) = search.next(&region) {
+            for corners in leaf.iter().filter(|corners| region.meets(&Extent::of(corners))) {
+                visit(&Convex::Triangle(self.triangle(corners)));
+            }
+        }
     }
 
     #[inline(never)]
     fn ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<Impact> {
         let (start, along) = (self.to_grid.transform_point3(origin), self.to_grid.transform_vector3(direction));
-        let slabs = Slabs::new(start, along, Vec3::splat(GRID_SLACK));
-        let mut nearest = (limit, None);
-        self.mesh.bvh().walk(
-            &mut nearest,
-            slabs.backward_axes(),
-            |nearest, extent| extent.meets(&slabs, nearest.0),
-            |nearest, corners| {
-                if let Some(time) = ray_to_triangle(start, along, nearest.0, &on_grid(corners)) {
-                    *nearest = (time, Some(*corners));
+        let mut path = Path::new(Slabs::new(start, along, Vec3::splat(GRID_SLACK)), limit);
+        let (mut search, mut nearest) = (self.mesh.bvh().search(), None);
+        while let Some(leaf) = search.next(&path) {
+            for corners in leaf {
+                if let Some(time) = ray_to_triangle(start, along, path.limit, &on_grid(corners)) {
+                    (path.limit, nearest) = (time, Some(corners));
                 }
-            },
-        );
-        let (time, [a, b, c]) = (nearest.0, on_grid(&nearest.1?));
+            }
+        }
+        let (time, [a, b, c]) = (path.limit, on_grid(nearest?));
         let normal = normalize(self.to_grid.matrix3.transpose() * (b - a).cross(c - a));
         let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
         Some(Impact { time, normal, point: origin + direction * time })
     }
 
-    fn pieces_along(&self, start: &Bounds, travel: Vec3, mut limit: f32, visit: &mut dyn FnMut(&Convex) -> f32) {
+    fn pieces_along(&self, start: &Bounds, travel: Vec3, limit: f32, visit: &mut dyn FnMut(&Convex) -> f32) {
         let start = transformed(&self.to_grid, start).grown(GRID_SLACK);
         let slabs = Slabs::new(start.centre(), self.to_grid.transform_vector3(travel), start.half_size());
-        self.mesh.bvh().walk(
-            &mut limit,
-            slabs.backward_axes(),
-            |limit, extent| extent.meets(&slabs, *limit),
-            |limit, corners| {
-                if Extent::of(corners).meets(&slabs, *limit) {
-                    *limit = visit(&Convex::Triangle(self.triangle(corners)));
+        let (mut search, mut path) = (self.mesh.bvh().search(), Path::new(slabs, limit));
+        while let Some(leaf) = search.next(&path) {
+            for corners in leaf {
+                if path.meets(&Extent::of(corners)) {
+                    path.limit = visit(&Convex::Triangle(self.triangle(corners)));
                 }
-            },
-        );
+            }
+        }
     }
 }
 

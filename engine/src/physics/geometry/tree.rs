@@ -77,30 +77,34 @@ impl Tree {
 
     /// Visits the things whose boxes overlap a region.
     pub fn overlapping(&self, region: &Bounds, visit: &mut dyn FnMut(u16)) {
-        self.walk(&mut (), |_, bounds| bounds.overlaps(region), |_, thing| visit(thing));
+        let (region, mut later) = (*region, self.root.into_iter().collect());
+        while let Some(thing) = self.next(&mut later, move |bounds| bounds.overlaps(&region)) {
+            visit(thing);
+        }
     }
 
     /// Visits the things whose boxes a line meets within `limit`. `visit` gives a new limit.
     pub fn along(&self, slabs: &Slabs, mut limit: f32, visit: &mut dyn FnMut(u16) -> f32) {
-        self.walk(&mut limit, |limit, bounds| slabs.meet_bounds(*limit, bounds), |limit, thing| *limit = visit(thing));
+        let (slabs, mut later) = (*slabs, self.root.into_iter().collect());
+        while let Some(thing) = self.next(&mut later, move |bounds| slabs.meet_bounds(limit, bounds)) {
+            limit = visit(thing);
+        }
     }
 
-    #[inline(always)]
-    fn walk<S>(&self, state: &mut S, enters: impl Fn(&S, &Bounds) -> bool, mut visit: impl FnMut(&mut S, u16)) {
-        let Some(mut index) = self.root else { return };
-        let (nodes, mut later) = (&self.nodes[..], heapless::Vec::<u16, DEPTH>::new());
+    /// The next thing that a search enters. It is never inlined, so that what `enters` needs stays in registers.
+    #[inline(never)]
+    fn next(&self, later: &mut heapless::Vec<u16, DEPTH>, enters: impl Fn(&Bounds) -> bool) -> Option<u16> {
+        let mut index = later.pop()?;
         loop {
-            let node = &nodes[usize::from(index)];
-            if enters(state, &node.bounds) {
-                if node.height > 0 {
-                    later.push(node.children[1]).ok();
-                    index = node.children[0];
-                    continue;
-                }
-                visit(state, node.children[0]);
+            let node = self.nodes.get(usize::from(index))?;
+            if !enters(&node.bounds) {
+                index = later.pop()?;
+            } else if node.height > 0 {
+                later.push(node.children[1]).ok();
+                index = node.children[0];
+            } else {
+                return Some(node.children[0]);
             }
-            let Some(next) = later.pop() else { return };
-            index = next;
         }
     }
 

@@ -216,24 +216,27 @@ impl NarrowPhase {
 
 impl Space {
     pub(super) fn find_contacts(&mut self, delta: f32) {
+        mem::swap(&mut self.manifolds, &mut self.earlier);
+        // What the game has woken since the last step is in there.
         self.earlier.append(&mut self.manifolds);
         for slot in 0..self.active.len() {
             self.look_ahead(self.active[slot], delta);
         }
         // The list grows as bodies wake.
-        let mut slot = 0;
+        let (mut slot, mut narrow) = (0, mem::take(&mut self.narrow_phase));
         while let Some(&id) = self.active.get(slot) {
             let body = &self.bodies[id];
             if !body.is_trigger && body.kind != Kind::Character {
                 self.list_near(id, MARGIN);
                 if self.bodies[id].kind == Kind::Dynamic {
-                    self.collide(id, delta);
+                    self.collide(&mut narrow, id, delta);
                 } else {
                     self.wake_near(id, delta);
                 }
             }
             slot += 1;
         }
+        self.narrow_phase = narrow;
         self.inherit_impulses();
     }
 
@@ -270,8 +273,7 @@ impl Space {
         }
     }
 
-    fn collide(&mut self, id: Id, delta: f32) {
-        let mut narrow = mem::take(&mut self.narrow_phase);
+    fn collide(&mut self, narrow: &mut NarrowPhase, id: Id, delta: f32) {
         let body = &self.bodies[id];
         for &other_id in &self.near {
             let other = &self.bodies[other_id];
@@ -303,7 +305,6 @@ impl Space {
         }
         self.bodies[id].is_squeezed = is_squeezed;
         narrow.drafts.clear();
-        self.narrow_phase = narrow;
     }
 
     /// Bodies keep their order from step to step, so each search starts where the last one ended.

@@ -86,6 +86,7 @@ impl Draft {
 }
 
 impl Manifold {
+    #[inline(never)]
     pub fn deepest(&self) -> &Point {
         &self.points[best(&self.points, |point| -point.distance)]
     }

@@ -55,10 +55,13 @@ struct Support {
     approach: f32,
 }
 
+#[derive(Clone, Default)]
 struct Constraint {
     slots: [usize; 2],
     normal: Vec3,
-    supports: heapless::Vec<Support, 4>,
+    /// How many of the supports are in use.
+    count: usize,
+    supports: [Support; 4],
     tangents: [Vec3; 2],
     slides: [Row; 2],
     twist: Row,
@@ -85,10 +88,32 @@ pub(super) struct Solver {
     /// One for each active body, after one that stands for all that is still.
     pub motions: Vec<Motion>,
     inertias: Vec<Mat3>,
+    /// One for each manifold, which `used` counts, and then spare ones.
     constraints: Vec<Constraint>,
+    used: usize,
+}
+
+/// The inverses of two bodies' masses, summed, and of their inertias. A second body that is still has none.
+struct Masses<'a> {
+    linear: f32,
+    first: &'a Mat3,
+    second: Option<&'a Mat3>,
 }
 
 impl Row {
+    #[inline(never)]
+    fn set(&mut self, masses: &Masses<'_>, levers: &[Vec3; 2], impulse: f32) {
+        let kicks = [*masses.first * levers[0], masses.second.map_or(Vec3::ZERO, |inertia| *inertia * levers[1])];
+        let inverse_mass = masses.linear + kicks[0].dot(levers[0]) + kicks[1].dot(levers[1]);
+        self.sides = [[levers[0], kicks[0]], [levers[1], kicks[1]]];
+        (self.mass, self.impulse) = (if inverse_mass > 0.0 { 1.0 / inverse_mass } else { 0.0 }, impulse);
+    }
+
+    #[inline(never)]
+    fn set_along(&mut self, masses: &Masses<'_>, arms: &[Vec3; 2], direction: &Vec3, impulse: f32) {
+        self.set(masses, &[arms[0].cross(*direction), arms[1].cross(*direction)], impulse);
+    }
+
     /// `BOTH` is false where the second body is still, which halves the work.
     #[inline(always)]
     fn rate<const BOTH: bool>(&self, first: &Vec3, second: &Vec3) -> f32 {
@@ -114,38 +139,41 @@ fn push<const BOTH: bool>(first: &mut Motion, second: &mut Motion, impulse: Vec3
 }
 
 impl Constraint {
-    fn new(manifold: &Manifold, bodies: [&Body; 2], solver: &Solver) -> Self {
-        let slots = bodies.map(|body| if body.is_moving() { usize::from(body.slot) + 1 } else { 0 });
-        let [first, second] = slots.map(|slot| &solver.motions[slot]);
-        let (inverse_mass, normal) = (first.inverse_mass + second.inverse_mass, manifold.normal);
-        let along = |arms: &[Vec3; 2], direction: Vec3, impulse: f32| {
-            solver.row(slots, [arms[0].cross(direction), arms[1].cross(direction)], inverse_mass, impulse)
+    /// Fills it in place, because it is large.
+    #[inline(never)]
+    fn prepare(&mut self, manifold: &Manifold, bodies: [&Body; 2], motions: &[Motion], inertias: &[Mat3]) {
+        let slot = |body: &Body| if body.is_moving() { usize::from(body.slot) + 1 } else { 0 };
+        let (slots, normal) = ([slot(bodies[0]), slot(bodies[1])], manifold.normal);
+        let (first, second) = (&motions[slots[0]], &motions[slots[1]]);
+        let masses = Masses {
+            linear: first.inverse_mass + second.inverse_mass,
+            first: &inertias[slots[0]],
+            second: (slots[1] != 0).then(|| &inertias[slots[1]]),
         };
-
-        let deepest = manifold.deepest().distance;
-        let bearing = manifold.points.iter().filter(|point| point.distance <= deepest + BEARING);
-        let share = 1.0 / bearing.clone().count() as f32;
-        let middle = [0, 1].map(|side| bearing.clone().map(|point| point.arms[side]).sum::<Vec3>() * share);
-        let across = perpendicular(normal);
-        let tangents = [across, normal.cross(across)];
-
-        let closing = normal.dot(first.velocity - second.velocity);
-        let supports = manifold.points.iter().map(|point| {
-            let row = along(&point.arms, normal, point.impulse);
-            Support { row, distance: point.distance, approach: closing + row.rate::<true>(&first.spin, &second.spin) }
-        });
-        Self {
-            slots,
-            normal,
-            supports: supports.collect(),
-            tangents,
-            slides: tangents.map(|tangent| along(&middle, tangent, manifold.drag.dot(tangent))),
-            twist: solver.row(slots, [normal; 2], 0.0, manifold.twist),
-            twist_radius: bearing.map(|point| length(point.arms[0] - middle[0])).sum::<f32>() * share,
-            friction: sqrt(bodies[0].friction * bodies[1].friction),
-            restitution: greater(bodies[0].restitution, bodies[1].restitution),
-            load: 0.0,
+        let (closing, bearing) = (normal.dot(first.velocity - second.velocity), manifold.deepest().distance + BEARING);
+        let (mut middle, mut squares, mut count) = ([Vec3::ZERO; 2], 0.0, 0.0);
+        self.count = manifold.points.len();
+        for (support, point) in self.supports.iter_mut().zip(&manifold.points) {
+            support.row.set_along(&masses, &point.arms, &normal, point.impulse);
+            support.distance = point.distance;
+            support.approach = closing + support.row.rate::<true>(&first.spin, &second.spin);
+            if point.distance <= bearing {
+                middle = [middle[0] + point.arms[0], middle[1] + point.arms[1]];
+                squares += point.arms[0].length_squared();
+                count += 1.0;
+            }
         }
+        let (share, across) = (1.0 / count, perpendicular(normal));
+        middle = [middle[0] * share, middle[1] * share];
+        self.tangents = [across, normal.cross(across)];
+        for (row, tangent) in self.slides.iter_mut().zip(&self.tangents) {
+            row.set_along(&masses, &middle, tangent, manifold.drag.dot(*tangent));
+        }
+        self.twist.set(&Masses { linear: 0.0, ..masses }, &[normal; 2], manifold.twist);
+        self.twist_radius = sqrt(greater(squares * share - middle[0].length_squared(), 0.0));
+        self.friction = sqrt(bodies[0].friction * bodies[1].friction);
+        self.restitution = greater(bodies[0].restitution, bodies[1].restitution);
+        (self.slots, self.normal, self.load) = (slots, normal, 0.0);
     }
 
     fn drag(&self) -> Vec3 {
@@ -156,7 +184,7 @@ impl Constraint {
     #[inline(never)]
     fn repeat<const BOTH: bool>(&mut self, first: &mut Motion, second: &mut Motion) {
         let mut total = 0.0;
-        for Support { row, .. } in &self.supports {
+        for Support { row, .. } in self.supports.iter().take(self.count) {
             row.turn::<BOTH>(first, second, row.impulse);
             total += row.impulse;
         }
@@ -173,7 +201,7 @@ impl Constraint {
         let shift = self.normal.dot(apart(first.shift, second.shift));
         let start = self.normal.dot(apart(first.velocity, second.velocity));
         let (mut added, mut total) = (0.0, 0.0);
-        for Support { row, distance, .. } in &mut self.supports {
+        for Support { row, distance, .. } in self.supports.iter_mut().take(self.count) {
             let distance = *distance + shift + row.rate::<BOTH>(&first.turn, &second.turn);
             let speed = start + added * inverse_mass + row.rate::<BOTH>(&first.spin, &second.spin);
             let wanted = if distance > 0.0 {
@@ -226,8 +254,8 @@ impl Constraint {
         }
         // Several rounds, or a box that lands flat would leave spinning.
         let mut given = [0.0; 4];
-        for _ in 0..self.supports.len() {
-            for (Support { row, approach, .. }, given) in self.supports.iter().zip(&mut given) {
+        for _ in 0..self.count {
+            for (Support { row, approach, .. }, given) in self.supports.iter().zip(&mut given).take(self.count) {
                 if *approach < -BOUNCE_SPEED {
                     let speed = self.normal.dot(first.velocity - second.velocity);
                     let speed = speed + row.rate::<true>(&first.spin, &second.spin);
@@ -254,30 +282,17 @@ impl Solver {
         self.clear();
         self.motions.reserve(bodies + 1);
         self.inertias.reserve(bodies + 1);
-        self.constraints.reserve(manifolds);
+        self.constraints.reserve(manifolds.saturating_sub(self.constraints.len()));
     }
 
     fn clear(&mut self) {
         self.motions.clear();
         self.inertias.clear();
-        self.constraints.clear();
-    }
-
-    #[inline(never)]
-    fn row(&self, slots: [usize; 2], levers: [Vec3; 2], mut inverse_mass: f32, impulse: f32) -> Row {
-        let mut row = Row { impulse, ..Row::default() };
-        for side in (0..2).filter(|&side| slots[side] != 0) {
-            let kick = self.inertias[slots[side]] * levers[side];
-            row.sides[side] = [levers[side], kick];
-            inverse_mass += kick.dot(levers[side]);
-        }
-        row.mass = if inverse_mass > 0.0 { 1.0 / inverse_mass } else { 0.0 };
-        row
     }
 
     #[inline(always)]
     fn each(&mut self, mut visit: impl FnMut(&mut Constraint, &mut Motion, &mut Motion, bool)) {
-        for constraint in &mut self.constraints {
+        for constraint in &mut self.constraints[..self.used] {
             if let Ok([first, second]) = self.motions.get_disjoint_mut(constraint.slots) {
                 visit(constraint, first, second, constraint.slots[1] != 0);
             }
@@ -347,9 +362,13 @@ impl Space {
             solver.motions.push(motion);
             solver.inertias.push(inertia);
         }
-        for manifold in &self.manifolds {
-            let constraint = Constraint::new(manifold, manifold.bodies.map(|id| &self.bodies[id]), solver);
-            solver.constraints.push(constraint);
+        solver.used = self.manifolds.len();
+        if solver.constraints.len() < solver.used {
+            solver.constraints.resize(solver.used, Constraint::default());
+        }
+        for (constraint, manifold) in solver.constraints.iter_mut().zip(&self.manifolds) {
+            let bodies = [&self.bodies[manifold.bodies[0]], &self.bodies[manifold.bodies[1]]];
+            constraint.prepare(manifold, bodies, &solver.motions, &solver.inertias);
         }
         solver.run(substep);
 
