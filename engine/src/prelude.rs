@@ -7,7 +7,7 @@ pub use crate::effects::{Effect, Emitter, ParticleStyle, Primitive, Shadow, Shap
 pub use crate::gui::{Anchor, Control, Menu, Rect, TextStyle, Widget};
 pub use crate::input::{Action, Button, Direction};
 pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};
-pub use crate::physics::{Character, Collider, Filter, RigidBody};
+pub use crate::physics::{Character, Collider, Filter, Player, RigidBody};
 pub use crate::render::{Camera, Light, Rig, Visual};
 pub use crate::scene::{Behaviour, FromScene, Prefab, Settings, Transition};
 pub use crate::world::{Id, Persistent, Placement, With, Without, World};

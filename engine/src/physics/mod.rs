@@ -24,6 +24,7 @@
 
 mod character;
 mod collider;
+mod controls;
 mod event;
 mod geometry;
 mod outline;

@@ -11,6 +11,7 @@ use crate::asset::Model;
 use crate::cache::Handle;
 use crate::math::{Vec3, vec3};
 use crate::module::{Module, Order};
+use crate::render::Visual;
 use crate::{Engine, Entity, Error};
 
 /// The component that marks a [`Character`] as the player's, with a scene's settings for it.
@@ -88,7 +89,8 @@ static MODULE: Module = Module {
 };
 
 impl Engine {
-    /// Adds [physics](crate::physics), and the scene components `Collider`, `RigidBody` and `Player`.
+    /// Adds [physics](crate::physics), and the scene components `Collider`, `RigidBody`, `Player` and
+    /// `CharacterController`.
     #[must_use]
     pub fn with_physics(mut self) -> Self {
         self.cache.register::<Model>();
@@ -105,7 +107,21 @@ fn component(engine: &mut Engine, entity: Entity, component: &Component<'_>) -> 
             engine.world.insert_one(entity, collider)
         }
         Component::RigidBody(record) => engine.world.insert_one(entity, RigidBody::from(record)),
-        Component::Player(record) => engine.world.insert(entity, (Player::from(record), Character::new())),
+        Component::Player(record) => {
+            let character = engine.world.get_mut::<Character>(entity).cloned().unwrap_or_default();
+            engine.world.insert(entity, (Player::from(record), character))
+        }
+        Component::Custom(own) if own.is("CharacterController") => {
+            let plain = Character::new();
+            let character = Character {
+                step_height: own.get_or("StepHeight", plain.step_height)?,
+                slope_limit: own.get_or("SlopeLimit", plain.slope_limit.to_degrees())?.to_radians(),
+                push_force: own.get_or("PushForce", plain.push_force)?,
+                gravity_scale: own.get_or("GravityScale", plain.gravity_scale)?,
+                ..plain
+            };
+            engine.world.insert_one(entity, character)
+        }
         _ => return Ok(false),
     };
     Ok(true)
@@ -137,15 +153,15 @@ fn collider(engine: &mut Engine, entity: Entity, record: &scene::Collider<'_>) -
 fn spawned(engine: &mut Engine, _: &[Entity]) -> Result<(), Error> {
     let Engine { physics, world, .. } = engine;
     while let Some((entity, shape)) = physics.sources.waiting.pop() {
-        if let Some((collider, Some(model))) = world.query_one_mut::<(&mut Collider, Option<&Handle<Model>>)>(entity) {
-            physics.fit(collider, shape, model)?;
+        if let Some((collider, visual)) = world.query_one_mut::<(&mut Collider, &Visual)>(entity) {
+            physics.fit(collider, shape, &visual.model)?;
         } else if world.contains(entity) {
             let problem = "has a collider that takes its shape from a model, but shows none; give the collider a \
                            ModelPath, or if it is a primitive, call `with_primitives`";
             return Err(Error::new(world.describe(entity), problem));
         }
     }
-    // The step that is under way will see to them sooner than a search now would pay.
+    // A step that is under way is about to find them anyway.
     if engine.clock.is_stepping() { Ok(()) } else { engine.physics.refresh(&mut engine.world) }
 }
 

@@ -182,8 +182,9 @@ impl Engine {
 
 /// What a scene calls a component, and the method that brings its module, unless that is always there.
 fn needs<'a>(component: &Component<'a>) -> Option<(&'a str, &'static str)> {
-    const OWN: [(&str, &str); 4] = [
+    const OWN: [(&str, &str); 5] = [
         ("Attachment", "with_animation"),
+        ("CharacterController", "with_physics"),
         ("Particles", "with_particles"),
         ("Shadow", "with_shadows"),
         ("SkyGradient", "with_sky"),

@@ -60,13 +60,8 @@ fn from_capsule(capsule: &Capsule, other: &Convex, limit: f32) -> Option<Gap> {
     let other_radius = match other {
         Convex::Capsule(other) => other.radius,
         Convex::Cuboid(_) => 0.0,
-        Convex::Triangle(Triangle { corners, normal }) => {
-            let height = (capsule.centre - corners[0]).dot(*normal).abs();
-            if height - capsule.half_axis.dot(*normal).abs() - capsule.radius > limit {
-                return None;
-            }
-            0.0
-        }
+        Convex::Triangle(triangle) if limit < f32::MAX && is_clear(capsule, triangle, limit) => return None,
+        Convex::Triangle(_) => 0.0,
     };
     let [on_axis, on_other] = closest::to_convex(&capsule.ends(), other);
     let squared = on_axis.distance_squared(on_other);
@@ -77,6 +72,22 @@ fn from_capsule(capsule: &Capsule, other: &Convex, limit: f32) -> Option<Gap> {
     let normal = (on_axis - on_other) * inverse;
     let distance = squared * inverse - capsule.radius - other_radius;
     Some(Gap { normal, distance, point: on_other + normal * other_radius, is_between_edges: false })
+}
+
+/// A quick proof that a capsule is over `limit` from a triangle: it is above the plane, or beyond an edge, or enough
+/// of both.
+fn is_clear(capsule: &Capsule, Triangle { corners, normal }: &Triangle, limit: f32) -> bool {
+    let beyond = |on: Vec3, way: Vec3| (capsule.centre - on).dot(way) - capsule.half_axis.dot(way).abs();
+    let height = (capsule.centre - corners[0]).dot(*normal).abs() - capsule.half_axis.dot(*normal).abs();
+    let (reach, height) = (capsule.radius + limit, greater(height, 0.0));
+    let room = reach * reach - height * height;
+    let mut from = corners[2];
+    room < 0.0
+        || corners.iter().any(|&to| {
+            let outward = (to - from).cross(*normal);
+            let distance = beyond(core::mem::replace(&mut from, to), outward);
+            distance > 0.0 && distance * distance > room * outward.length_squared()
+        })
 }
 
 /// The way out for a capsule whose very axis meets the other shape.
