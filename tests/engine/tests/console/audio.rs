@@ -102,8 +102,10 @@ fn music_has_no_gap_during_a_load(console: Peripherals) -> Result<(), Error> {
     let loads = if option_env!("DC_SOAK") == Some("1") { 16 } else { 2 };
     let mut engine = Engine::new(console)?.with_audio()?;
     heard();
-    engine.audio.play_music(&engine.cache.request(TUNE_WAV));
+    let tune = engine.cache.request(TUNE_WAV);
+    engine.audio.play_music(&tune);
     engine.cache.load(TILE_PNG)?;
+    assert_eq!(tune.stage(), Stage::Filled, "what is waiting to be heard goes before a load");
     draw_until(&mut engine, |_| heard().gains[0] > 0.5);
     let start = Instant::now();
     for _ in 0..loads {

@@ -1,8 +1,8 @@
 //! Assets on their way to video memory, and the loading picture.
 
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::hint::black_box;
 
 use dc_engine::asset::Texture;
@@ -83,8 +83,7 @@ fn a_texture_goes_through_its_stages_and_gives_everything_back(console: Peripher
 
 #[dc_engine::test]
 fn a_canvas_is_uploaded_again_when_stale_without_allocating(console: Peripherals) -> Result<(), Error> {
-    let picture =
-        Image::new(PixelFormat::Rgb565, 8, 8, &vec![0xFF; 128]).unwrap().with_source_size([100, 50]).to_bytes();
+    let picture = Image::new(PixelFormat::Rgb565, 8, 8, &[0xFF; 128]).unwrap().with_source_size([100, 50]).to_bytes();
     let picture = LoadingPicture::new(picture.leak()).with_bar(Color::rgb(0, 255, 0));
     let mut engine = Engine::with_loading_picture(console, Config::new(), picture)?;
     engine.loading.show(&mut engine.gpu, 0.5)?;
