@@ -152,22 +152,16 @@ impl World {
     }
 
     /// Adds a tuple of components in place of any of the same types, and says whether the entity was there.
+    #[inline(never)]
     pub fn insert(&mut self, entity: Entity, components: impl DynamicBundle) -> bool {
-        self.builder.add_bundle(components);
-        self.insert_built(entity)
+        self.touch();
+        // Not through the builder: hecs allocates to insert components whose types it was not compiled for.
+        self.ecs.insert(entity, components).is_ok()
     }
 
     /// The same for one component.
     pub fn insert_one(&mut self, entity: Entity, component: impl Component) -> bool {
-        self.builder.add(component);
-        self.insert_built(entity)
-    }
-
-    /// Going through the builder keeps hecs from being compiled again for each tuple.
-    #[inline(never)]
-    fn insert_built(&mut self, entity: Entity) -> bool {
-        self.touch();
-        self.ecs.insert(entity, self.builder.build()).is_ok()
+        self.insert(entity, (component,))
     }
 
     /// Takes a component away. A [`Transform`] or a [`Placement`] stays, and gives `None`.
