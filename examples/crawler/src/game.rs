@@ -65,7 +65,7 @@ impl Game {
             .with_component::<Health>("Health")
             .with_component::<Pickup>("Pickup")
             .with_component::<Room>("Room");
-        engine.manners.on_reset = OnReset::Scene(levels::TITLE_CHSCENE);
+        engine.manners.on_reset = OnReset::Scene(levels::TITLE_CHSCENE.into());
         cues::load(&mut engine);
         let (hud, menus) = (Hud::load(&engine), Menus::load(&mut engine)?);
         engine.load_scene(levels::TITLE_CHSCENE)?;
