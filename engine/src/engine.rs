@@ -1,5 +1,6 @@
 //! The engine's parts in one place, and the order of a frame.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use dc_hal::{Peripherals, Serial, Timer, dma, performance, token};
@@ -7,11 +8,13 @@ use dc_pvr::{Config, Gpu};
 
 use crate::audio::Audio;
 use crate::cache::{self, Cache, LoadingPicture};
+use crate::effects::{Particles, Sky};
 use crate::files::Files;
 use crate::gui::Gui;
 use crate::input::{self, Input};
 use crate::manners::{self, Manners};
 use crate::module::Module;
+use crate::physics::Physics;
 use crate::render::{self, Renderer};
 use crate::save::Saves;
 use crate::scene::{self, Scenes};
@@ -21,45 +24,48 @@ use crate::{Clock, Error};
 /// Everything that a game works with. The fields are public so that several can be borrowed at once.
 ///
 /// [The crate's documentation](crate) shows the loop that a game runs.
+// Large parts are boxed: each `with_…` call in a chain leaves a copy of this on the stack.
 #[non_exhaustive]
 pub struct Engine {
     /// The entities.
-    pub world: World,
+    pub world: Box<World>,
     /// Steps, time and pausing.
     pub clock: Clock,
     /// The players' pads.
-    pub input: Input,
+    pub input: Box<Input>,
     /// The scene that is being played.
-    pub scenes: Scenes,
+    pub scenes: Box<Scenes>,
     /// The assets.
     pub cache: Cache,
     /// Light, fog and the choice of camera.
-    pub renderer: Renderer,
+    pub renderer: Box<Renderer>,
     /// What is shown while a scene loads.
     pub loading: LoadingPicture,
     /// Sound and music, after [`with_audio`](Self::with_audio).
     pub audio: Audio,
     /// Text and pictures over the world, and menus after [`with_gui`](Self::with_gui).
-    pub gui: Gui,
+    pub gui: Box<Gui>,
     /// Saved games, after [`with_saves`](Self::with_saves).
-    pub saves: Saves,
+    pub saves: Box<Saves>,
     /// What resetting, the lid and a pulled pad do.
     pub manners: Manners,
     /// The graphics driver.
-    pub gpu: Gpu,
+    pub gpu: Box<Gpu>,
     /// Casts, contacts and gravity, once `with_physics` has been called.
-    pub physics: crate::physics::Physics,
+    pub physics: Box<Physics>,
     /// Sparks and smoke, after [`with_particles`](Self::with_particles).
-    pub particles: crate::effects::Particles,
+    pub particles: Particles,
     /// What is behind everything.
-    pub sky: crate::effects::Sky,
+    pub sky: Sky,
     /// The debug views, after [`with_debug`](Self::with_debug).
-    pub debug: crate::debug::Debug,
+    pub debug: Box<crate::debug::Debug>,
     /// The devices that the engine leaves to the game.
     pub spare: Spare,
     pub(crate) modules: Vec<&'static Module>,
     phase: Phase,
 }
+
+const _: () = assert!(size_of::<Engine>() <= 1024, "box the new field");
 
 /// The [`Peripherals`] that the engine has not taken.
 #[derive(Debug)]
@@ -103,7 +109,7 @@ impl Engine {
         mut loading: LoadingPicture,
     ) -> Result<Self, Error> {
         dc_pvr::enable_crash_screen();
-        let mut gpu = Gpu::new(console.video, console.store_queues, config)?;
+        let mut gpu = Box::new(Gpu::new(console.video, console.store_queues, config)?);
         loading.show(&mut gpu, 0.0)?;
         let files = Files::new(console.gdrom)?;
         let spare = Spare {
@@ -114,22 +120,22 @@ impl Engine {
             counters: console.counters,
         };
         let mut engine = Self {
-            world: World::new(),
+            world: Box::default(),
             clock: Clock::new(gpu.vblanks()),
-            input: Input::new(console.maple, &gpu),
-            scenes: Scenes::default(),
+            input: Box::new(Input::new(console.maple, &gpu)),
+            scenes: Box::default(),
             cache: Cache::new(files),
-            renderer: Renderer::new(),
+            renderer: Box::new(Renderer::new()),
             loading,
             audio: Audio::default(),
-            gui: Gui::new(&mut gpu)?,
-            saves: Saves::default(),
+            gui: Box::new(Gui::new(&mut gpu)?),
+            saves: Box::default(),
             manners: Manners::new(),
             gpu,
-            physics: Default::default(),
-            particles: Default::default(),
-            sky: Default::default(),
-            debug: Default::default(),
+            physics: Box::default(),
+            particles: Particles::default(),
+            sky: Sky::default(),
+            debug: Box::default(),
             spare,
             modules: Vec::new(),
             phase: Phase::Unbegun,

@@ -77,7 +77,7 @@ impl Renderer {
 
 /// The inner result is the commit's.
 fn fill(engine: &mut Engine, blend: f32) -> Result<Result<(), dc_pvr::Error>, Error> {
-    let Renderer { mode, view, queue, lighting, scratch, statistics, painters, fog, .. } = &mut engine.renderer;
+    let Renderer { mode, view, queue, lighting, scratch, statistics, painters, fog, .. } = &mut *engine.renderer;
     let mut meshes = MeshPainter { queue, view, lighting, mode: *mode, scratch, statistics };
     let Engine { ref world, ref particles, ref sky, ref physics, ref mut debug, .. } = *engine;
     let mut stage = Stage { world, view, blend, fog: *fog, particles, sky, physics, debug };

@@ -141,7 +141,7 @@ impl Gui {
 }
 
 fn refresh(engine: &mut Engine) {
-    let Gui { canvas, widgets } = &mut engine.gui;
+    let Gui { canvas, widgets } = &mut *engine.gui;
     widgets.layout.update(&engine.world, &mut |style, width, text| canvas.measure(style, width, text));
     widgets.focus.settle(&widgets.layout, &engine.world);
     widgets.keyboard.take_if(|keyboard| Some(keyboard.entity) != widgets.focus.current);
@@ -149,7 +149,7 @@ fn refresh(engine: &mut Engine) {
 
 fn draw(engine: &mut Engine) -> Result<(), Error> {
     refresh(engine);
-    let Gui { canvas, widgets } = &mut engine.gui;
+    let Gui { canvas, widgets } = &mut *engine.gui;
     let seconds = engine.clock.frame_delta();
     let is_held = widgets.keyboard.is_none() && engine.input.players().any(|(_, player)| player.held(Action::CONFIRM));
     let outer = canvas.transform;
