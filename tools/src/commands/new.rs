@@ -7,7 +7,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const BARE_MANIFEST: &str = include_str!("../../templates/bare/manifest.toml");
-const BARE_MAIN: &str = include_str!("../../templates/bare/main.rs");
+const BARE_FILES: &[(&str, &str)] = &[("src/main.rs", include_str!("../../templates/bare/main.rs"))];
+const GAME_MANIFEST: &str = include_str!("../../templates/game/manifest.toml");
+const GAME_FILES: &[(&str, &str)] = &[
+    ("src/main.rs", include_str!("../../templates/game/main.rs")),
+    ("assets/colors.mtl", include_str!("../../templates/game/assets/colors.mtl")),
+    ("assets/gem.obj", include_str!("../../templates/game/assets/gem.obj")),
+    ("assets/island.obj", include_str!("../../templates/game/assets/island.obj")),
+    ("assets/ship.obj", include_str!("../../templates/game/assets/ship.obj")),
+];
 const VSCODE_EXTENSIONS: &str = include_str!("../../templates/vscode/extensions.json");
 const VSCODE_LAUNCH: &str = include_str!("../../templates/vscode/launch.json");
 const VSCODE_SETTINGS: &str = include_str!("../../templates/vscode/settings.json");
@@ -23,7 +31,7 @@ pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// What to start from
-    #[arg(long, value_enum, default_value = "bare")]
+    #[arg(long, value_enum, default_value = "game")]
     template: Template,
     /// The package's name [default: the folder's]
     #[arg(long)]
@@ -35,6 +43,8 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Template {
+    /// A small game on the engine: models, a camera, input, text and a test
+    Game,
     /// Start-up, a heap and `println!`; add the drivers that you need
     Bare,
 }
@@ -137,24 +147,26 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
     };
     check_name(&name)?;
     let runtime = arguments.runtime.as_deref().map_or_else(Runtime::installed_from, Runtime::named)?;
-    let (manifest, main) = match arguments.template {
-        Template::Bare => (BARE_MANIFEST, BARE_MAIN),
+    let (manifest, sources) = match arguments.template {
+        Template::Game => (GAME_MANIFEST, GAME_FILES),
+        Template::Bare => (BARE_MANIFEST, BARE_FILES),
     };
     let values = [
         ("{name}", quoted(&name)),
         ("{title}", quoted(&name.replace(['-', '_'], " ").to_uppercase().chars().take(128).collect::<String>())),
         ("{dc-boot}", runtime.dependency("boot")?),
+        ("{dc-engine}", runtime.dependency("engine")?),
         ("{dc-hal}", runtime.dependency("hal")?),
         ("{elf}", quoted(&format!("target/dreamcast/{name}.elf"))),
         ("{gdb}", quoted(&gdb_name())),
     ];
     // The manifest is last, so that a folder is not a package until it is whole.
-    let files = [
-        ("src/main.rs", main.into()),
+    let mut files: Vec<(&str, String)> = sources.iter().map(|&(file, text)| (file, text.into())).collect();
+    files.extend([
         (".gitignore", "/target\n".into()),
         ("rust-toolchain.toml", format!("[toolchain]\nchannel = \"{}\"\n", dc_build::TESTED_RUST)),
         ("Cargo.toml", fill(manifest, &values)),
-    ];
+    ]);
     if let Some((taken, _)) = files.iter().rev().find(|(file, _)| folder.join(file).symlink_metadata().is_ok()) {
         bail!("{} exists already; choose another folder", folder.join(taken).display());
     }
@@ -166,10 +178,11 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
     ];
     // A folder that is open in the editor may have settings already, and keeps them.
     let editor_files = editor_files.into_iter().filter(|(file, _)| folder.join(file).symlink_metadata().is_err());
-    for inner in ["src", ".vscode"].map(|inner| folder.join(inner)) {
+    let files: Vec<_> = editor_files.chain(files).collect();
+    for inner in files.iter().filter_map(|(file, _)| Path::new(file).parent()).map(|inner| folder.join(inner)) {
         fs::create_dir_all(&inner).with_context(|| format!("cannot create {}", inner.display()))?;
     }
-    for (file, contents) in editor_files.chain(files) {
+    for (file, contents) in files {
         dc_build::write_atomically(&folder.join(file), contents.as_bytes())?;
     }
     status::progress("Created", &format!("package `{name}` in {}; try `cargo dc run` there", folder.display()));

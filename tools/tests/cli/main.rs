@@ -9,4 +9,5 @@ mod project;
 mod run;
 mod runtime;
 mod setup;
+mod template;
 mod testing;

@@ -79,11 +79,15 @@ pub struct Project {
 impl Project {
     /// The folder's path has a space and a quote in it, as users' do.
     pub fn new(name: &str) -> Self {
+        Self::made_by("new --template bare", name)
+    }
+
+    pub fn made_by(command: &str, name: &str) -> Self {
         let folder = scratch().join("Ada's games").join(name);
         if folder.exists() {
             fs::remove_dir_all(&folder).unwrap();
         }
-        expect(0, cargo_dc("new --template bare").arg(&folder));
+        expect(0, cargo_dc(command).arg(&folder));
         // The same versions as the repository, which are downloaded already.
         fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
         Self { name: name.into(), folder }

@@ -18,7 +18,7 @@ fn new_replaces_nothing_and_refuses_what_would_not_build() {
 
     new(0, "3d --name solid --runtime git@example.org:a/\"b#0a1b");
     let read = |file| fs::read_to_string(folder.path().join("3d").join(file)).unwrap();
-    assert_has(&read("Cargo.toml"), r#"dc-hal = { git = "ssh://git@example.org/a/\"b", rev = "0a1b" }"#);
+    assert_has(&read("Cargo.toml"), r#"dc-engine = { git = "ssh://git@example.org/a/\"b", rev = "0a1b" }"#);
     assert_eq!(read("rust-toolchain.toml"), include_str!("../../../rust-toolchain.toml"));
 }
 

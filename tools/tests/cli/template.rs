@@ -1,0 +1,23 @@
+//! The game that `new` makes unless told otherwise.
+
+use crate::project::{Project, assert_has, places};
+use dc_run::Picture;
+
+#[test]
+fn a_new_game_passes_its_test_and_answers_the_stick() {
+    let project = Project::made_by("new", "first-game");
+    assert!(std::fs::read_to_string(project.folder.join("src/main.rs")).unwrap().lines().count() < 100);
+    assert_has(&project.expect(0, "test --release").output, "1 passed");
+
+    project.write("still.input", "").write("left.input", "0 A stick -1 0");
+    for place in places() {
+        let [still, moved] = ["still", "left"].map(|name| {
+            project.expect(0, &format!("run --on {place} --input {name}.input --frames 150 --screenshot {name}.png"));
+            Picture::load(&project.folder.join(format!("{name}.png"))).unwrap()
+        });
+        // The gem, which turns, is in the other half.
+        let left_half = (0..480).flat_map(|y| (0..300).map(move |x| (x, y)));
+        let changed = left_half.filter(|&(x, y)| still.pixel(x, y) != moved.pixel(x, y)).count();
+        assert!((500..30_000).contains(&changed), "{changed} pixels changed in {place}");
+    }
+}
