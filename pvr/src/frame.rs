@@ -145,10 +145,11 @@ impl<L: Polygons> Frame<'_, L> {
     #[inline(always)]
     pub fn sprites(&mut self, style: &Style<'_>) -> Sprites<'_> {
         let flags = style.flags(TEXTURED | SHORT_UV);
-        let (place, mut input, allowance, needs) = self.lists.open(L::KIND);
+        let (place, input, allowance, needs) = self.lists.open(L::KIND);
         note_needs(needs, flags, style);
-        place.send_sprites(flags, style, &mut input);
-        Sprites { input, allowance }
+        let mut sprites = Sprites { input, allowance, header: place.sprite_header(flags, style) };
+        sprites.set_color(style.color);
+        sprites
     }
 
     #[inline(always)]

@@ -43,7 +43,11 @@ impl Place {
     /// `flags` are from [`Style::flags`]. `affected` counts only for two volumes.
     #[inline(always)]
     pub fn send_strips(self, flags: u32, [plain, affected]: [&Style<'_>; 2], input: &mut Writer<'_>) {
-        self.put_start(POLYGON, flags, plain, input);
+        let [control, depth, shading, texture] = self.start(POLYGON, flags, plain);
+        input.put(0, control);
+        input.put(1, depth);
+        input.put(2, shading);
+        input.put(3, texture);
         if flags & TWO_VOLUMES != 0 {
             let [shading, texture] = affected.material(self.list, flags);
             input.put(4, shading);
@@ -61,21 +65,18 @@ impl Place {
         input.send();
     }
 
+    /// The words of a header for sprites, but for their colour.
     #[inline(always)]
-    pub fn send_sprites(self, flags: u32, style: &Style<'_>, input: &mut Writer<'_>) {
-        self.put_start(SPRITE, flags & !GOURAUD, style, input);
-        input.put(4, style.color.0);
-        input.put(5, style.highlight.0);
-        input.send();
+    pub fn sprite_header(self, flags: u32, style: &Style<'_>) -> [u32; 5] {
+        let [control, depth, shading, texture] = self.start(SPRITE, flags & !GOURAUD, style);
+        [control, depth, shading, texture, style.highlight.0]
     }
 
     #[inline(always)]
-    fn put_start(self, kind: u32, flags: u32, style: &Style<'_>, input: &mut Writer<'_>) {
+    fn start(self, kind: u32, flags: u32, style: &Style<'_>) -> [u32; 4] {
         let [shading, texture] = style.material(self.list, flags);
-        input.put(0, kind | self.bits() | flags);
-        input.put(1, style.depth_bits(self.list) | (flags & 15) << FLAGS_IN_DEPTH_WORD);
-        input.put(2, shading);
-        input.put(3, texture);
+        let depth = style.depth_bits(self.list) | (flags & 15) << FLAGS_IN_DEPTH_WORD;
+        [kind | self.bits() | flags, depth, shading, texture]
     }
 }
 

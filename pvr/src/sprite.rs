@@ -2,6 +2,7 @@
 
 use dc_hal::store_queue::Writer;
 
+use crate::Color;
 use crate::batch::{Allowance, Control};
 use crate::vertex::{ShortUv, check_position};
 
@@ -43,9 +44,24 @@ impl Sprite {
 pub struct Sprites<'f> {
     pub(crate) input: Writer<'f>,
     pub(crate) allowance: &'f mut Allowance,
+    /// The words of its header, but for the colour.
+    pub(crate) header: [u32; 5],
 }
 
 impl Sprites<'_> {
+    /// Changes the colour of the sprites that follow. This is quicker than starting again with another style.
+    #[inline(always)]
+    pub fn set_color(&mut self, color: Color) {
+        let (input, [control, depth, shading, texture, highlight]) = (&mut self.input, self.header);
+        input.put(0, control);
+        input.put(1, depth);
+        input.put(2, shading);
+        input.put(3, texture);
+        input.put(4, color.0);
+        input.put(5, highlight);
+        input.send();
+    }
+
     /// Draws a sprite, which counts as four vertices.
     #[inline(always)]
     pub fn sprite(&mut self, sprite: &Sprite) {
