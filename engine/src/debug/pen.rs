@@ -9,6 +9,8 @@ use crate::render::{Corner, View};
 
 /// The most vertices that a clipped line or face of four corners can have.
 const MOST_VERTICES: usize = 10;
+/// For the bars and the legend, which are drawn later.
+const PANEL_VERTICES: usize = 2500;
 const LINE_PIXELS: f32 = 1.5;
 /// The share of its distance by which a point is brought forward, so that it shows on the surface that it outlines.
 const LIFT: f32 = 0.004;
@@ -22,7 +24,7 @@ pub(super) struct Pen<'f, 'v> {
 
 impl<'f, 'v> Pen<'f, 'v> {
     pub fn new<L: Polygons>(frame: &'f mut Frame<'_, L>, style: &Style<'_>, view: &'v View) -> Self {
-        let room = frame.vertices_left().saturating_sub(SPARE_VERTICES);
+        let room = frame.vertices_left().saturating_sub(SPARE_VERTICES + PANEL_VERTICES);
         Self { view, batch: frame.draw(style), room }
     }
 

@@ -1,23 +1,21 @@
 //! Sends particles as the PowerVR's sprites, which take three bursts of the store queues each.
 
-use alloc::rc::Rc;
-
 use dc_formats::texture::{Image, Layout, PixelFormat};
-use dc_hal::math::{Matrix, inverse_sqrt, load_matrix, transform};
-use dc_pvr::{Frame, Sprite, Style, Vertex, Wrap, list::Translucent};
+use dc_hal::math::{Matrix, inverse_sqrt, load_matrix, mul_add, transform};
+use dc_pvr::{Frame, Sprite, Sprites, Vertex, Wrap, list::Translucent};
 
 use super::effect::{Prepared, SHADES};
-use super::pool::{MAX_EFFECTS, Particles};
+use super::pool::{Particle, Particles};
 use crate::cache::{Cache, Handle};
 use crate::effects::{Haze, SPARE_VERTICES};
 use crate::math::{Vec4, sin_cos, vec2};
-use crate::render::Stage;
+use crate::render::{Stage, View};
 use crate::{Engine, Error, asset};
 
 /// Makes the dot when it is first needed, and uploads textures while others can still be unloaded to make room.
 pub(super) fn prepare(engine: &mut Engine) -> Result<(), Error> {
     let Particles { kinds, dot, .. } = &mut engine.particles;
-    for kind in kinds.iter().flatten() {
+    for kind in kinds.iter() {
         let texture = match (&kind.effect.style().texture, &mut *dot) {
             (Some(texture), _) => texture,
             (None, Some(dot)) => dot,
@@ -41,72 +39,81 @@ fn soft_dot(cache: &Cache) -> Result<Handle<asset::Texture>, Error> {
     cache.add_image(NAME, &Image::from_layout(layout, &texels, &[]).map_err(about)?)
 }
 
-struct Look<'a> {
-    effect: &'a Prepared,
-    texture: Rc<dc_pvr::Texture>,
-    uv: [[f32; 2]; 2],
-    /// Without the texture, which it could not borrow.
-    style: Style<'static>,
+/// What the loop needs of a view.
+struct Lens {
+    middle: [f32; 2],
+    range: [f32; 2],
+    /// z at the camera, and its change with each unit ahead.
+    z: [f32; 2],
+    /// Half the pixels that a unit covers where w is 1.
+    zoom: f32,
+    now: f32,
+    haze: Haze,
+}
+
+/// Loads the view's matrix, with the distance ahead in the place of z, which follows from that in either projection.
+fn aim(view: &View, now: f32, haze: Haze) -> Lens {
+    let ahead = view.forward.extend(-view.forward.dot(view.eye));
+    let mut columns = view.matrix.0;
+    let z = Vec4::from(columns.map(|column| column[2]));
+    columns.iter_mut().zip(ahead.to_array()).for_each(|(column, ahead)| column[2] = ahead);
+    load_matrix(&Matrix(columns));
+    Lens {
+        middle: (view.size * 0.5).into(),
+        range: [view.near, view.far],
+        z: [z.dot(view.eye.extend(1.0)), z.truncate().dot(view.forward)],
+        zoom: 0.5 * view.pixels_per_unit(&Vertex::new(0.0, 0.0, 1.0)),
+        now,
+        haze,
+    }
 }
 
 pub(super) fn draw(stage: &mut Stage<'_>, frame: &mut Frame<'_, Translucent>) -> Result<(), Error> {
-    let (particles, view, haze) = (stage.particles, stage.view, Haze::new(stage));
-    if particles.is_empty() {
-        return Ok(());
+    let particles = stage.particles;
+    let lens = aim(stage.view, particles.now - particles.stride * (1.0 - stage.blend), Haze::new(stage));
+    for (effect, run) in particles.runs() {
+        let handle = effect.style().texture.as_ref().or(particles.dot.as_ref());
+        let Some((texture, info)) = handle.and_then(|handle| handle.uploaded().zip(handle.info())) else { continue };
+        let style = lens.haze.style(effect.style().is_additive).with_texture(&*texture);
+        let room = frame.vertices_left().saturating_sub(SPARE_VERTICES) / 4;
+        let sprites = frame.sprites(&style.with_wrap(Wrap::Clamp, Wrap::Clamp));
+        send(&run[..run.len().min(room)], &effect.0, info.uv.corners(), &lens, sprites);
     }
-    let mut looks = heapless::Vec::<_, MAX_EFFECTS>::new();
-    looks.extend(particles.kinds.iter().map(|kind| {
-        let effect = &*kind.as_ref()?.effect.0;
-        let texture = effect.style.texture.as_ref().or(particles.dot.as_ref())?;
-        let style = haze.style(effect.style.is_additive).with_wrap(Wrap::Clamp, Wrap::Clamp);
-        Some(Look { effect, texture: texture.uploaded()?, uv: texture.info()?.uv.corners(), style })
-    }));
+    Ok(())
+}
 
-    // The distance ahead takes the place of z, which follows from it in either projection.
-    let ahead = view.forward.extend(-view.forward.dot(view.eye));
-    let z = Vec4::from(view.matrix.0.map(|column| column[2]));
-    let (z_at_eye, z_slope) = (z.dot(view.eye.extend(1.0)), z.truncate().dot(view.forward));
-    let mut columns = view.matrix.0;
-    columns.iter_mut().zip(ahead.to_array()).for_each(|(column, ahead)| column[2] = ahead);
-    load_matrix(&Matrix(columns));
-
-    let now = particles.now - particles.stride * (1.0 - stage.blend);
-    let (middle, near, far) = (view.size * 0.5, view.near, view.far);
-    let room = frame.vertices_left().saturating_sub(SPARE_VERTICES) / 4;
-    for particle in particles.alive.iter().take(room) {
-        let Some(Some(look)) = looks.get(usize::from(particle.kind)) else { continue };
-        let (style, age) = (&look.effect.style, now - particle.birth);
+#[inline(never)]
+fn send(run: &[Particle], effect: &Prepared, uv: [[f32; 2]; 2], lens: &Lens, mut sprites: Sprites<'_>) {
+    let (style, middle) = (&effect.style, lens.middle);
+    let (first_size, growth) = (style.size[0] * lens.zoom, (style.size[1] - style.size[0]) * lens.zoom);
+    let spin = style.spin * (1.0 / 128.0);
+    for particle in run {
+        let age = lens.now - particle.birth;
         let point = particle.position(age, style);
         let [x, y, ahead, w] = transform([point.x, point.y, point.z, 1.0]);
-        if !(ahead > near && ahead < far && age >= 0.0) {
+        if !(ahead > lens.range[0] && ahead < lens.range[1] && age >= 0.0) {
             continue;
         }
         let (share, scale) = (particle.share(age), inverse_sqrt(w * w));
-        let (x, y, depth) = (x * scale, y * scale, (z_at_eye + z_slope * ahead) * scale);
-        let width = style.size[0] + (style.size[1] - style.size[0]) * share;
-        let half = 0.5 * width * view.pixels_per_unit(&Vertex::new(x, y, depth));
+        let (x, y, depth) = (x * scale, y * scale, mul_add(lens.z[1], ahead, lens.z[0]) * scale);
+        let half = mul_add(growth, share, first_size) * scale;
         // A few that brush the camera would otherwise cost the PowerVR a whole frame.
-        let half = if half > middle.y { middle.y } else { half };
-        // The margin allows for the corners of one that has turned.
-        if !((x - middle.x).abs() < middle.x + half * 1.5
-            && (y - middle.y).abs() < middle.y + half * 1.5
-            && depth > 0.0)
-        {
+        let half = if half > middle[1] { middle[1] } else { half };
+        // This allows for the corners of one that has turned.
+        let reach = half + half;
+        if !((x - middle[0]).abs() < middle[0] + reach && (y - middle[1]).abs() < middle[1] + reach && depth > 0.0) {
             continue;
         }
-        let (sin, cos) = if style.spin == 0.0 {
-            (0.0, half)
+        // A share is below 1, so the remainder only spares a check.
+        let color = effect.shades[(share * SHADES as f32) as i32 as usize % SHADES];
+        sprites.set_color(if style.is_additive { lens.haze.dim(color, ahead) } else { color });
+        let (plus, minus) = if spin == 0.0 {
+            (half, half)
         } else {
-            let (sin, cos) = sin_cos(f32::from(particle.twist) * (1.0 + style.spin * (1.0 / 128.0) * age));
-            (sin * half, cos * half)
+            let (sin, cos) = sin_cos(f32::from(particle.twist) * mul_add(spin, age, 1.0));
+            ((cos + sin) * half, (cos - sin) * half)
         };
-        let (plus, minus) = (cos + sin, cos - sin);
         let corners = [[x - minus, y - plus, depth], [x + plus, y - minus, depth], [x + minus, y + plus, depth]];
-
-        let color = look.effect.shades[((share * SHADES as f32) as usize).min(SHADES - 1)];
-        let color = if style.is_additive { haze.dim(color, ahead) } else { color };
-        let header = look.style.with_texture(&*look.texture).with_color(color);
-        frame.sprites(&header).sprite(&Sprite::from_corners(corners).with_uv(look.uv[0], look.uv[1]));
+        sprites.sprite(&Sprite::from_corners(corners).with_uv(uv[0], uv[1]));
     }
-    Ok(())
 }

@@ -5,16 +5,18 @@
 
 use alloc::vec::Vec;
 
+use dc_hal::math::{mul_add, sin_cos_turns};
+
 use super::effect::{Effect, ParticleStyle};
 use crate::asset::Texture;
 use crate::cache::Handle;
-use crate::math::{Random, Vec3, normalize, sqrt};
+use crate::math::{Random, Vec3, normalize, sqrt, vec3};
 
 /// A particle's `pace` is the lives that it would live in this many seconds.
 const PACE_SECONDS: f32 = 512.0;
 /// The clock is put back this often, so that it keeps its precision.
 const EPOCH: f32 = 256.0;
-pub(super) const MAX_EFFECTS: usize = 64;
+const MAX_EFFECTS: usize = 64;
 
 /// One cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +26,6 @@ pub(super) struct Particle {
     origin: Vec3,
     velocity: Vec3,
     pace: u16,
-    /// Its place in [`Particles::kinds`].
-    pub kind: u8,
     /// Gives its first angle and its rate of turn.
     pub twist: i8,
 }
@@ -47,14 +47,20 @@ impl Particle {
             let both = age / (slowed * (slowed + 1.0));
             (both * (slowed + 1.0), both * slowed * age)
         };
-        self.origin + self.velocity * coasting + style.gravity * falling
+        let axis = |origin, velocity, gravity| mul_add(gravity, falling, mul_add(velocity, coasting, origin));
+        let (origin, velocity, gravity) = (self.origin, self.velocity, style.gravity);
+        vec3(
+            axis(origin.x, velocity.x, gravity.x),
+            axis(origin.y, velocity.y, gravity.y),
+            axis(origin.z, velocity.z, gravity.z),
+        )
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Kind {
     pub effect: Effect,
-    pub count: usize,
+    count: usize,
 }
 
 /// All the game's particles, in a pool of fixed size. It needs [`Engine::with_particles`](crate::Engine::with_particles).
@@ -62,8 +68,9 @@ pub(super) struct Kind {
 /// While the pool is full, or holds particles of 64 effects, those that have no room are not born.
 #[derive(Debug)]
 pub struct Particles {
-    pub(super) alive: Vec<Particle>,
-    pub(super) kinds: Vec<Option<Kind>>,
+    /// In a run for each of `kinds`, so that each effect's texture is chosen once in a frame.
+    alive: Vec<Particle>,
+    pub(super) kinds: Vec<Kind>,
     /// Seconds, at the end of the last step.
     pub(super) now: f32,
     /// How long that step was.
@@ -111,10 +118,14 @@ impl Particles {
 
     /// Where each is.
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        self.alive.iter().filter_map(|particle| {
-            let kind = self.kinds[usize::from(particle.kind)].as_ref()?;
-            Some(particle.position(self.now - particle.birth, kind.effect.style()))
-        })
+        let position =
+            |particle: &Particle, effect: &Effect| particle.position(self.now - particle.birth, effect.style());
+        self.runs().flat_map(move |(effect, run)| run.iter().map(move |particle| position(particle, effect)))
+    }
+
+    pub(super) fn runs(&self) -> impl Iterator<Item = (&Effect, &[Particle])> {
+        let mut rest = &self.alive[..];
+        self.kinds.iter().map(move |kind| (&kind.effect, rest.split_off(..kind.count).unwrap_or_default()))
     }
 
     /// Removes them all, as a change of scene does.
@@ -151,7 +162,7 @@ impl Particles {
             let (place, age) = birth(index);
             // Equal steps of height cut equal areas from a sphere.
             let along = random.between(effect.0.narrowness, 1.0);
-            let (sin, cos) = dc_hal::math::sin_cos_turns((random.bits() >> 16) as u16);
+            let (sin, cos) = sin_cos_turns((random.bits() >> 16) as u16);
             let heading = ahead * along + (side * cos + up * sin) * sqrt((1.0 - along * along).max(0.0));
             let scatter = Vec3::from([(); 3].map(|()| random.unit() - 0.5));
             self.alive.push(Particle {
@@ -159,24 +170,31 @@ impl Particles {
                 origin: place + scatter * style.area,
                 velocity: heading * random.between(style.speed[0], style.speed[1]),
                 pace: (PACE_SECONDS / random.between(style.life[0], style.life[1]) + 0.5) as u16,
-                kind,
                 twist: (random.bits() >> 24) as i8,
             });
+        }
+        // Order within a run does not matter, so passing one takes no more swaps than there are newcomers.
+        let mut end = self.alive.len();
+        for passed in self.kinds[kind + 1..].iter().rev() {
+            let start = end - count as usize - passed.count;
+            for step in 0..passed.count.min(count as usize) {
+                self.alive.swap(start + step, end - 1 - step);
+            }
+            end -= passed.count;
         }
     }
 
     /// Counts new particles to their effect, and gives its place.
-    fn enrol(&mut self, effect: &Effect, count: usize) -> Option<u8> {
+    fn enrol(&mut self, effect: &Effect, count: usize) -> Option<usize> {
         if count == 0 {
             return None;
         }
-        let known = self.kinds.iter().position(|kind| kind.as_ref().is_some_and(|kind| kind.effect.is(effect)));
-        let index = known.or_else(|| self.kinds.iter().position(Option::is_none)).or_else(|| {
-            let index = self.kinds.len();
-            (index < MAX_EFFECTS).then(|| self.kinds.push(None)).map(|()| index)
-        })?;
-        self.kinds[index].get_or_insert_with(|| Kind { effect: effect.clone(), count: 0 }).count += count;
-        Some(index as u8)
+        let index = self.kinds.iter().position(|kind| kind.effect.is(effect)).unwrap_or(self.kinds.len());
+        if index == self.kinds.len() && index < MAX_EFFECTS {
+            self.kinds.push(Kind { effect: effect.clone(), count: 0 });
+        }
+        self.kinds.get_mut(index)?.count += count;
+        Some(index)
     }
 
     pub(super) fn advance(&mut self, seconds: f32) {
@@ -185,18 +203,24 @@ impl Particles {
             self.now -= EPOCH;
             self.alive.iter_mut().for_each(|particle| particle.birth -= EPOCH);
         }
-        let (now, mut index) = (self.now, 0);
-        while let Some(particle) = self.alive.get(index) {
-            if particle.share(now - particle.birth) < 1.0 {
-                index += 1;
-                continue;
+        let (now, mut start, mut kept) = (self.now, 0, 0);
+        for kind in &mut self.kinds {
+            let run = &mut self.alive[start..start + kind.count];
+            let (mut index, mut living) = (0, run.len());
+            while let Some(particle) = run[..living].get(index) {
+                if particle.share(now - particle.birth) < 1.0 {
+                    index += 1;
+                } else {
+                    living -= 1;
+                    run[index] = run[living];
+                }
             }
-            let slot = &mut self.kinds[usize::from(self.alive.swap_remove(index).kind)];
-            slot.take_if(|kind| {
-                kind.count -= 1;
-                kind.count == 0
-            });
+            // The run's last few fill the gap before it.
+            self.alive.copy_within(start + living - living.min(start - kept)..start + living, kept);
+            (start, kept, kind.count) = (start + kind.count, kept + living, living);
         }
+        self.alive.truncate(kept);
+        self.kinds.retain(|kind| kind.count > 0);
     }
 }
 
@@ -205,7 +229,6 @@ mod tests {
     use alloc::sync::Arc;
 
     use super::*;
-    use crate::math::vec3;
 
     fn pool(capacity: usize) -> Particles {
         let mut particles = Particles::default();
@@ -259,6 +282,21 @@ mod tests {
     }
 
     #[test]
+    fn each_particle_stays_with_its_effect() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let effects = [1.0, 2.0, 3.0, 4.0].map(|speed| ParticleStyle { life: [0.1, 0.6], speed: [speed; 2], ..jet() });
+        let (effects, mut particles) = (effects.map(Effect::new), pool(60));
+        for _ in 0..500 {
+            particles.burst(&effects[random.usize(..4)], Vec3::ZERO, random.u32(..16));
+            particles.advance(0.05);
+            for (effect, run) in particles.runs() {
+                assert!(run.iter().all(|particle| particle.velocity.x == effect.style().speed[0]));
+                assert!(run.iter().all(|particle| particle.share(particles.now - particle.birth) < 1.0));
+            }
+        }
+    }
+
+    #[test]
     fn the_pool_never_grows_or_miscounts() {
         let mut random = fastrand::Rng::with_seed(11);
         let wild = [f32::NAN, f32::INFINITY, -1.0, 0.0, 0.3, 1e30];
@@ -273,7 +311,7 @@ mod tests {
         for _ in 0..2000 {
             particles.burst(&effects[random.usize(..80)], Vec3::ZERO, random.u32(..4));
             particles.advance(0.05);
-            assert_eq!(particles.kinds.iter().flatten().map(|kind| kind.count).sum::<usize>(), particles.len());
+            assert_eq!(particles.kinds.iter().map(|kind| kind.count).sum::<usize>(), particles.len());
         }
         particles.burst(&effects[0], Vec3::ZERO, u32::MAX);
         assert!(particles.positions().all(Vec3::is_finite));

@@ -43,7 +43,7 @@ impl Shadow {
         let scale = vec3(length(axes.x_axis), length(axes.y_axis), length(axes.z_axis));
         let half = size * scale * 0.5;
         // The geometric mean suits both a crate and a figure that rests with its arms out.
-        let at_feet = 1.2 * sqrt(half.x * half.z);
+        let at_feet = 1.5 * sqrt(half.x * half.z);
         let below = 10.0 * at_feet;
         Some(Self { radius: at_feet + half.y * 0.1, reach: below + half.y, offset })
     }

@@ -108,33 +108,58 @@ fn cube(view: &View, net: &Net, info: &TextureInfo, texels: Vec2, batch: &mut Ba
 
 /// `shade` gives the colour at a height from −1 to 1.
 fn dome(view: &View, uv: UvRect, shade: &dyn Fn(f32) -> Color, batch: &mut Batch<'_>) {
-    // A cell may be in view if its first corner is within its own diagonal of the screen's.
-    let (spare_sin, spare_cos) = sin_cos(1.42 * PI / ROWS as f32);
+    // A cell may be in view if its first corner is within one of its own diagonals of the screen's corner.
     let corner_cos = view.ray(Vec2::ZERO).1.dot(view.forward);
-    let least = corner_cos * spare_cos - sqrt((1.0 - corner_cos * corner_cos).max(0.0)) * spare_sin;
-
+    let [least_first, least_other] = [1.0, 2.0].map(|diagonals| {
+        let (sin, cos) = sin_cos(diagonals * 1.42 * PI / ROWS as f32);
+        corner_cos * cos - sqrt((1.0 - corner_cos * corner_cos).max(0.0)) * sin
+    });
     let mut bearings: [_; COLUMNS + 1] = core::array::from_fn(|column| sin_cos(column as f32 * (TAU / COLUMNS as f32)));
     bearings[COLUMNS] = bearings[0];
-    let ring = |row: usize| {
+    let levels = bearings.map(|(sin, cos)| cos * view.forward.z - sin * view.forward.x);
+
+    let (mut above, mut below) = (&mut Ring::EMPTY.clone(), &mut Ring::EMPTY.clone());
+    for row in 0..=ROWS {
         let (width, height) = sin_cos(row as f32 * (PI / ROWS as f32));
-        (width, height, row as f32 / ROWS as f32, shade(height))
-    };
-    let mut above = ring(0);
-    for below in (1..=ROWS).map(ring) {
-        let way = |(width, height, ..): (f32, f32, f32, Color), column: usize| {
-            vec3(-bearings[column].0 * width, height, bearings[column].1 * width)
-        };
-        let corner = |ring @ (_, _, v, color), column: usize| Corner {
-            position: view.eye + way(ring, column) * DISTANCE,
-            uv: uv.map([column as f32 * (1.0 / COLUMNS as f32), v]),
-            color,
-        };
-        for left in (0..COLUMNS).filter(|&left| way(above, left).dot(view.forward) > least) {
-            let corners = [corner(above, left), corner(above, left + 1), corner(below, left + 1), corner(below, left)];
-            view.polygon(batch, &corners);
+        let color = shade(height);
+        below.starts = 0;
+        for (column, level) in levels.iter().enumerate() {
+            let ahead = level * width + height * view.forward.y;
+            if ahead > least_other {
+                let way = vec3(-bearings[column].0 * width, height, bearings[column].1 * width);
+                let uv = uv.map([column as f32 * (1.0 / COLUMNS as f32), row as f32 * (1.0 / ROWS as f32)]);
+                let position = view.eye + way * DISTANCE;
+                let vertex = view.project(position).map(|vertex| vertex.with_uv(uv).with_color(color));
+                below.points[column] = (Corner { position, uv, color }, vertex);
+                below.starts |= u32::from(ahead > least_first) << column;
+            }
         }
-        above = below;
+        for left in (0..COLUMNS).filter(|left| above.starts >> left & 1 != 0) {
+            let [a, b, c, d] =
+                [&above.points[left], &above.points[left + 1], &below.points[left], &below.points[left + 1]];
+            match (&a.1, &b.1, &c.1, &d.1) {
+                (Some(a), Some(b), Some(c), Some(d)) => batch.strip_with(&[a, b, c, d], |&&vertex| vertex),
+                _ => view.polygon(batch, &[a.0, b.0, d.0, c.0]),
+            }
+        }
+        core::mem::swap(&mut above, &mut below);
     }
+}
+
+/// The dome's points at one height. Only those near the view are filled in.
+#[derive(Clone)]
+struct Ring {
+    /// Each has a vertex too, unless it needs clipping.
+    points: [(Corner, Option<Vertex>); COLUMNS + 1],
+    /// A bit for each that is the top left corner of a cell to draw.
+    starts: u32,
+}
+
+impl Ring {
+    const EMPTY: Self = Self {
+        points: [(Corner { position: Vec3::ZERO, uv: [0.0; 2], color: Color::WHITE }, None); COLUMNS + 1],
+        starts: 0,
+    };
 }
 
 #[cfg(all(test, not(target_vendor = "sega")))]
