@@ -9,6 +9,7 @@ dc_engine::assets!();
 
 mod audio;
 mod cache;
+mod effects;
 mod gui;
 mod input;
 mod manners;
