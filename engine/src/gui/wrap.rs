@@ -125,7 +125,8 @@ mod tests {
             }
             let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
             for pair in lines.windows(2) {
-                let word = pair[1].0.split([' ', '\t']).next().unwrap();
+                // The next line may hold only the start of its first word.
+                let word = text[offset(pair[1].0)..].split([' ', '\t', '\n']).next().unwrap();
                 let longer = &text[offset(pair[0].0)..offset(word) + word.len()];
                 assert!(longer.contains('\n') || font.measure(longer)[0] > width, "seed {seed}: a word had room");
             }
