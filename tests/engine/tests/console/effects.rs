@@ -192,16 +192,29 @@ fn a_shadow_darkens_the_floor_but_not_its_caster(console: Peripherals) -> Result
     Ok(())
 }
 
-#[dc_engine::test]
-fn debug_views_come_from_the_scene_the_game_and_the_pad(console: Peripherals) -> Result<(), Error> {
+fn yard(console: Peripherals) -> Result<Engine, Error> {
     let mut engine = Engine::new(console)?.with_effects().with_physics().with_debug();
     engine.load_scene(assets::YARD_CHSCENE)?;
     engine.simulate(1)?;
+    Ok(engine)
+}
+
+#[dc_engine::test]
+fn debug_views_come_from_the_scene_and_the_game(console: Peripherals) -> Result<(), Error> {
+    let mut engine = yard(console)?;
     engine.debug.selected = engine.world.find("crate");
     engine.debug.arrow(vec3(2.0, 0.0, 4.0), vec3(3.0, 1.0, 4.0), Color::WHITE);
     show(&mut engine)?;
     screenshot("effects-debug");
+    Ok(())
+}
 
+#[dc_engine::test]
+fn debug_views_obey_the_pad_and_never_drop_a_frame(console: Peripherals) -> Result<(), Error> {
+    if option_env!("DC_SOAK") != Some("1") {
+        skip("set DC_SOAK=1 to wait for the bars");
+    }
+    let mut engine = yard(console)?;
     if !act("A trigger left 1") {
         skip("needs the simulator");
     }
