@@ -8,6 +8,9 @@ const NONE: u16 = u16::MAX;
 /// Siblings differ in height by at most one, so 16,384 leaves are at most 20 deep.
 const DEPTH: usize = 24;
 
+/// The nodes that a search has still to try.
+type Stack = heapless::Vec<u16, DEPTH>;
+
 /// A thing's place in a [`Tree`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Leaf(u16);
@@ -77,27 +80,34 @@ impl Tree {
 
     /// Visits the things whose boxes overlap a region.
     pub fn overlapping(&self, region: &Bounds, visit: &mut dyn FnMut(u16)) {
-        let (region, mut later) = (*region, self.root.into_iter().collect());
-        while let Some(thing) = self.next(&mut later, move |bounds| bounds.overlaps(&region)) {
+        let mut later = self.start();
+        while let Some(thing) = self.next(&mut later, region, |region, bounds| bounds.overlaps(region)) {
             visit(thing);
         }
     }
 
     /// Visits the things whose boxes a line meets within `limit`. `visit` gives a new limit.
     pub fn along(&self, slabs: &Slabs, mut limit: f32, visit: &mut dyn FnMut(u16) -> f32) {
-        let (slabs, mut later) = (*slabs, self.root.into_iter().collect());
-        while let Some(thing) = self.next(&mut later, move |bounds| slabs.meet_bounds(limit, bounds)) {
+        let mut later = self.start();
+        while let Some(thing) = self.next(&mut later, slabs, move |slabs, bounds| slabs.meet_bounds(limit, bounds)) {
             limit = visit(thing);
         }
     }
 
-    /// The next thing that a search enters. It is never inlined, so that what `enters` needs stays in registers.
+    #[inline(always)]
+    fn start(&self) -> Stack {
+        let mut later = Stack::new();
+        later.extend(self.root);
+        later
+    }
+
+    /// The next thing that a search enters. It is never inlined, so that the probe stays in registers.
     #[inline(never)]
-    fn next(&self, later: &mut heapless::Vec<u16, DEPTH>, enters: impl Fn(&Bounds) -> bool) -> Option<u16> {
+    fn next<P>(&self, later: &mut Stack, probe: &P, enters: impl Fn(&P, &Bounds) -> bool) -> Option<u16> {
         let mut index = later.pop()?;
         loop {
             let node = self.nodes.get(usize::from(index))?;
-            if !enters(&node.bounds) {
+            if !enters(probe, &node.bounds) {
                 index = later.pop()?;
             } else if node.height > 0 {
                 later.push(node.children[1]).ok();

@@ -108,11 +108,15 @@ impl Mover<'_> {
         }
     }
 
+    fn flattest(&self) -> Option<Contact> {
+        let contacts = &self.around.contacts;
+        contacts.get(best(contacts, |contact| contact.gap.normal.y)).copied()
+    }
+
     /// What it stands on where it is now.
     fn ground(&mut self) -> Option<Contact> {
         self.around.feel(self.capsule);
-        let contacts = &self.around.contacts;
-        let flattest = *contacts.get(best(contacts, |contact| contact.gap.normal.y))?;
+        let (contacts, flattest) = (&self.around.contacts, self.flattest()?);
         if flattest.gap.normal.y >= self.footing {
             return Some(flattest);
         }
@@ -173,12 +177,17 @@ impl Mover<'_> {
     /// Moves through the air, and changes `rise` as ceilings require.
     fn fly(&mut self, travel: Vec3, rise: &mut f32) -> Option<Contact> {
         self.slide(level(travel), Gait::Walking, None);
-        let earlier_blows = self.blows.len();
+        let (earlier_blows, height) = (self.blows.len(), self.capsule.centre.y);
         self.slide(Vec3::Y * travel.y, Gait::Falling, None);
         if *rise > 0.0 && self.blows[earlier_blows..].iter().any(|(_, blow)| blow.normal.y < -0.5) {
             *rise = 0.0;
         }
-        if *rise > 0.0 { None } else { self.ground() }
+        if *rise > 0.0 {
+            return None;
+        }
+        // Whatever stops its fall holds it up, however steep, or it could never jump out of a crevice.
+        let is_held = travel.y < -1e-3 && self.capsule.centre.y - height > travel.y * 0.02;
+        self.ground().or_else(|| self.flattest().filter(|_| is_held))
     }
 }
 

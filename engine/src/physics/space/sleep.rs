@@ -2,7 +2,7 @@
 
 use super::{Id, Kind, Space};
 use crate::math::Vec3;
-use crate::physics::geometry::greater;
+use crate::physics::geometry::{Convex, greater};
 
 /// A body is at rest while no part of it moves faster than this, and its island sleeps after that long.
 const REST_SPEED: f32 = 0.04;
@@ -33,8 +33,15 @@ impl Space {
             if body.kind == Kind::Dynamic {
                 // Travel shows a body that is being pushed out of another, which velocity does not.
                 let linear = greater(body.velocity.length_squared(), body.travel.length_squared() / (delta * delta));
-                let radius = body.outer_radius + body.inner_radius;
-                let is_slow = linear + body.spin.length_squared() * radius * radius < REST_SPEED * REST_SPEED;
+                let spin = body.spin.length_squared();
+                let turning = match body.form.convex() {
+                    // Rolling does not move the ends of its axis.
+                    Some(Convex::Capsule(capsule)) => {
+                        body.spin.cross(capsule.half_axis).length_squared() + spin * capsule.radius * capsule.radius
+                    }
+                    _ => spin * body.outer_radius * body.outer_radius,
+                };
+                let is_slow = linear + turning < REST_SPEED * REST_SPEED;
                 body.time_at_rest = if is_slow { body.time_at_rest + delta } else { 0.0 };
             }
             groups.push(Group { parent: slot, is_restless: body.time_at_rest < REST_TIME });
