@@ -15,6 +15,7 @@ mod input;
 mod manners;
 mod memory;
 mod pads;
+mod physics;
 mod rooms;
 mod saves;
 mod scenes;
