@@ -3,6 +3,7 @@
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
+use dc_engine::cache::LoadingPicture;
 use dc_engine::prelude::*;
 use dc_engine::testing::observe;
 
@@ -98,5 +99,24 @@ fn a_door_fades_to_another_scene_and_carries_the_hero_there(console: Peripherals
     engine.go_to(Transition::to(assets::HALL_CHSCENE).arriving_at("attic"));
     let error = engine.step().unwrap_err().to_string();
     assert_eq!(error, "core/hall.dcscene: arrival `attic`: the scene has no entity of that name");
+    Ok(())
+}
+
+#[dc_engine::test]
+fn a_long_load_shows_the_loading_picture_while_the_music_plays(console: Peripherals) -> Result<(), Error> {
+    if option_env!("DC_SOAK") != Some("1") {
+        dc_engine::testing::skip("set DC_SOAK=1 to wait for a long load");
+    }
+    let mut engine = rooms::start(console)?;
+    engine.loading = LoadingPicture::default().with_background(Color::rgb(0, 255, 0)).with_bar(Color::CLEAR);
+    engine.load_scene(assets::HALL_CHSCENE)?;
+    let music = engine.audio.play_music(&engine.cache.load(crate::assets::audio::TUNE_WAV)?);
+    play(&mut engine, 60)?;
+    let steps = engine.clock.steps();
+    engine.load_scene(assets::VAULT_CHSCENE)?;
+    assert_screen(&mut engine, "00fc00")?;
+    play(&mut engine, 1)?;
+    assert!(engine.audio.is_playing(music));
+    assert_eq!((engine.audio.statistics().starvations, engine.clock.steps()), (0, steps + 1));
     Ok(())
 }
