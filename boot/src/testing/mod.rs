@@ -89,6 +89,13 @@ struct Measurement {
     spread: u64,
 }
 
+impl Measurement {
+    fn of(mut samples: [u64; SAMPLES]) -> Self {
+        samples.sort_unstable();
+        Self { median: samples[SAMPLES / 2], spread: samples[SAMPLES - 1] - samples[0] }
+    }
+}
+
 impl Bencher {
     /// Runs `work` repeatedly, with warm caches, and reports the median of five samples. That includes the few cycles of
     /// the loop itself, and any interrupts.
@@ -101,6 +108,13 @@ impl Bencher {
             (Instant::now().ticks() - start.ticks()) * CYCLES_PER_TICK
         }));
     }
+
+    /// Reports the median of five figures from `cycles`, after one that does not count. This is for work that times
+    /// itself, to leave out a wait or to divide by a count.
+    pub fn sample(&mut self, mut cycles: impl FnMut() -> u64) {
+        cycles();
+        self.measurement = Some(Measurement::of([(); SAMPLES].map(|()| cycles())));
+    }
 }
 
 /// `sample` gives the cycles that a number of iterations take.
@@ -112,9 +126,7 @@ fn measure(sample: &mut dyn FnMut(u32) -> u64) -> Measurement {
         iterations *= 2;
     }
     let count = u64::from(iterations);
-    let mut samples = [(); SAMPLES].map(|()| (sample(iterations) + count / 2) / count);
-    samples.sort_unstable();
-    Measurement { median: samples[SAMPLES / 2], spread: samples[SAMPLES - 1] - samples[0] }
+    Measurement::of([(); SAMPLES].map(|()| (sample(iterations) + count / 2) / count))
 }
 
 #[cfg(test)]

@@ -20,6 +20,7 @@ pub(super) struct Limits {
     pub nearest: f32,
     /// In pixels.
     pub screen: [f32; 2],
+    pub is_flat: bool,
 }
 
 /// A corner before the division by w.
@@ -73,11 +74,11 @@ impl Limits {
             && is_near_screen(y)
     }
 
-    /// Whether a projected vertex is on the wrong side of the near plane. An orthographic view gives a negative depth
-    /// to what is very far away instead, so there a triangle from one extreme to the other is lost.
+    /// Whether a projected vertex is on the wrong side of the near plane. A negative depth is behind a perspective
+    /// camera, but a very long way ahead of an orthographic one.
     #[inline(always)]
     pub fn is_behind(&self, depth: f32) -> bool {
-        depth.to_bits() > self.nearest.to_bits()
+        depth.to_bits() > self.nearest.to_bits() && !(self.is_flat && depth.is_sign_negative())
     }
 
     /// How far a point is inside each plane.

@@ -138,7 +138,7 @@ impl View {
             size,
             matrix: Matrix(core::array::from_fn(|n| [x[n], y[n], z[n], w[n]])),
             fog: if fog.is_some() { dc_pvr::Fog::Table } else { dc_pvr::Fog::None },
-            limits: Limits { nearest: within(nearest, 2.0 * DEEPEST, 1.0 / LEAST_NEAR), screen: size.into() },
+            limits: Limits { nearest: within(nearest, 2.0 * DEEPEST, 1.0 / LEAST_NEAR), screen: size.into(), is_flat },
             is_flat,
             focal_length,
             deepest,

@@ -16,6 +16,7 @@ mod manners;
 mod memory;
 mod pads;
 mod physics;
+mod render;
 mod rooms;
 mod saves;
 mod scenes;

@@ -1,0 +1,60 @@
+//! Cameras that move themselves, and what a scene says of cameras and lights.
+
+use core::f32::consts::FRAC_PI_2;
+
+use dc_engine::physics::Collider;
+use dc_engine::prelude::*;
+use dc_engine::render::{LightKind, RigMode};
+use dc_engine::testing::{act, skip};
+
+use crate::assets;
+
+#[track_caller]
+fn assert_near(ours: Vec3, theirs: Vec3) {
+    assert!(ours.distance(theirs) < 0.05, "{ours} is not {theirs}");
+}
+
+#[dc_engine::test]
+fn a_following_camera_swings_behind_and_keeps_out_of_walls(console: Peripherals) -> Result<(), Error> {
+    let mut engine = Engine::new(console)?.with_physics();
+    let camera = engine.world.spawn((Camera::default().with_rig(Rig::follow("Hero", 5.0).with_angles(0.0, 0.0)),));
+    engine.simulate(1)?;
+    let hero = engine.world.spawn((Transform::at(Vec3::Y),));
+    engine.world.set_tag(hero, "Hero");
+    engine.simulate(1)?;
+    assert_near(engine.world.position(camera).unwrap(), vec3(0.0, 1.0, 5.0));
+
+    engine.world.transform_mut(hero).unwrap().look_at(vec3(9.0, 1.0, 0.0));
+    engine.simulate(5)?;
+    assert!((-2.5..-0.5).contains(&engine.world.position(camera).unwrap().x));
+    engine.simulate(150)?;
+    assert_near(engine.world.position(camera).unwrap(), vec3(-5.0, 1.0, 0.0));
+
+    engine.world.spawn((Transform::at(Vec3::X * -3.5), Collider::cuboid(vec3(1.0, 9.0, 9.0))));
+    engine.simulate(1)?;
+    assert_near(engine.world.position(camera).unwrap(), vec3(-2.75, 1.0, 0.0));
+    Ok(())
+}
+
+#[dc_engine::test]
+fn a_scenes_orbit_starts_in_place_and_turns_with_the_triggers(console: Peripherals) -> Result<(), Error> {
+    let mut engine = Engine::new(console)?;
+    engine.load_scene(assets::render::ORBIT_CHSCENE)?;
+    engine.clock.pause();
+    engine.draw()?;
+    assert_near(engine.renderer.view().eye, vec3(6.0, 0.0, 0.0));
+    assert_eq!((engine.renderer.ambient.x, engine.renderer.fog.map(|fog| fog.end)), (0.25, Some(30.0)));
+    let torch = engine.world.find("torch").unwrap();
+    assert_eq!(engine.world.get::<Light>(torch).map(|light| (light.kind, light.radius)), Some((LightKind::Spot, 6.0)));
+
+    if !act("+1..+30 A trigger right 1") {
+        skip("needs the simulator");
+    }
+    engine.clock.resume();
+    (0..8).try_for_each(|_| engine.draw())?;
+    let camera = engine.world.get::<Camera>(engine.world.find("eye").unwrap()).unwrap();
+    let rig = camera.rig.as_ref().unwrap();
+    assert!(rig.mode == RigMode::Orbit && (FRAC_PI_2 - 0.4..FRAC_PI_2 - 0.1).contains(&rig.yaw), "{}", rig.yaw);
+    assert_near(engine.renderer.view().eye + engine.renderer.view().forward * 4.0, Vec3::X * 2.0);
+    Ok(())
+}
