@@ -33,8 +33,7 @@ pub(super) struct Unclipped {
 
 /// What is left of a polygon.
 #[derive(Debug, Default)]
-#[doc(hidden)]
-pub struct Outline(heapless::Vec<Vertex, { MOST_CORNERS + PLANES }>);
+pub(super) struct Outline(heapless::Vec<Vertex, { MOST_CORNERS + PLANES }>);
 
 type Polygon = heapless::Vec<Unclipped, { MOST_CORNERS + PLANES }>;
 

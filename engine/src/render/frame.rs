@@ -6,14 +6,12 @@ use dc_pvr::{Frame, Gpu};
 use super::mesh::MeshPainter;
 use super::output::Output;
 use super::queue::{Context, Key};
-use super::{Light, Renderer, Statistics, View, Visual};
-use crate::animation::Animator;
+use super::{Light, Renderer, Statistics, View};
 use crate::world::{Placement, World};
 use crate::{Engine, Error, println};
 
 /// What a [`Painter`] draws from.
-#[doc(hidden)]
-pub struct Stage<'a> {
+pub(crate) struct Stage<'a> {
     pub world: &'a World,
     pub view: &'a View,
     /// How far the frame is between the last two steps.
@@ -29,8 +27,7 @@ type Paint<L> = fn(&mut Stage<'_>, &mut Frame<'_, L>) -> Result<(), Error>;
 
 /// Draws something besides models in one of the lists, after its models. It may overwrite the matrix register.
 #[derive(Clone, Copy)]
-#[doc(hidden)]
-pub enum Painter {
+pub(crate) enum Painter {
     Opaque(Paint<list::Opaque>),
     CutOut(Paint<list::CutOut>),
     Volumes(Paint<list::OpaqueVolumes>),
@@ -65,11 +62,7 @@ impl Renderer {
             self.lighting.add(light, placement.drawn_position(blend), || placement.forward(), &self.view);
         }
         let mut context = Context { view: &self.view, mode: self.mode, blend, gpu, statistics: &mut self.statistics };
-        for (visual, placement, animator) in world.query_mut::<(&Visual, &Placement, Option<&mut Animator>)>() {
-            if visual.is_visible {
-                self.queue.add(visual, &placement.drawn(blend), animator, &mut context)?;
-            }
-        }
+        self.queue.fill(world, &mut context)?;
         self.queue.sort();
         Ok(())
     }
@@ -115,11 +108,7 @@ impl MeshPainter<'_> {
         for keys in keys.chunk_by(Key::shares_header) {
             let room = frame.vertices_left();
             let mut output = Output::new(frame.draw(&queue.item(keys[0]).look.style(self.view.fog)), room);
-            for &key in keys {
-                if !output.has_overflowed() {
-                    self.draw(queue.item(key), &mut output);
-                }
-            }
+            self.draw(keys, &mut output);
             self.statistics.headers += 1;
             self.statistics.vertices += output.vertices;
             self.statistics.triangles += output.vertices - 2 * output.strips;

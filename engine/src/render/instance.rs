@@ -28,7 +28,7 @@ pub(super) struct Instance {
 
 impl Instance {
     /// Takes stored positions to the screen.
-    #[inline]
+    #[inline(always)]
     pub fn matrix(&self, view: &Matrix) -> Matrix {
         fpu::load_matrix(view);
         let axes = &self.placement.matrix3;
@@ -57,6 +57,12 @@ impl Ball {
         Self { center: (min + max) * 0.5, radius: math::length(max - min) * 0.5 }
     }
 
+    #[inline(always)]
+    pub fn touches(&self, other: &Self) -> bool {
+        let both = self.radius + other.radius;
+        self.center.distance_squared(other.center) < both * both
+    }
+
     /// `stretch` is that of the placement.
     #[inline]
     pub fn placed(self, placement: &Affine3, stretch: f32) -> Self {
@@ -72,7 +78,7 @@ impl From<Sphere> for Ball {
 }
 
 /// The most that a matrix lengthens anything, or a little more if it shears. It is NaN if any of the matrix is.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn stretch(Mat3 { x_axis: x, y_axis: y, z_axis: z }: &Mat3) -> f32 {
     // Gershgorin's bound on the eigenvalues of the matrix times its transpose.
     let (xy, yz, zx) = (x.dot(*y).abs(), y.dot(*z).abs(), z.dot(*x).abs());

@@ -59,7 +59,7 @@ pub(super) struct MeshSpace {
 }
 
 impl MeshSpace {
-    #[inline]
+    #[inline(always)]
     pub fn new(placement: &math::Affine3, grid: &Grid<3>) -> Self {
         let Mat3 { x_axis, y_axis, z_axis } = placement.matrix3;
         let axes = Mat3::from_cols(math::normalize(x_axis), math::normalize(y_axis), math::normalize(z_axis));
@@ -123,13 +123,12 @@ impl Lighting {
     fn choose(&self, ball: &Ball) -> heapless::Vec<(usize, f32), MOST_LAMPS> {
         let mut chosen = heapless::Vec::<(usize, f32), MOST_LAMPS>::new();
         for (index, (reach, lamp)) in self.reaches.iter().zip(&self.lamps).enumerate() {
-            let (offset, both) = (ball.center - reach.center, ball.radius + reach.radius);
-            let squared = offset.length_squared();
-            if squared >= both * both || lamp.cone.as_ref().is_some_and(|cone| cone.misses(offset, ball.radius)) {
+            let offset = ball.center - reach.center;
+            if !reach.touches(ball) || lamp.cone.as_ref().is_some_and(|cone| cone.misses(offset, ball.radius)) {
                 continue;
             }
             // This goes on growing inside the ball, so that of many lamps in it the central ones win.
-            let strength = lamp.brightness * (both - math::sqrt(squared)) * lamp.inverse_radius;
+            let strength = lamp.brightness * (ball.radius + reach.radius - math::length(offset)) * lamp.inverse_radius;
             if strength > FAINTEST
                 && let Err(extra) = chosen.push((index, strength))
                 && let Some(weakest) = chosen.iter_mut().min_by_key(|(_, strength)| strength.to_bits())
@@ -142,7 +141,7 @@ impl Lighting {
     }
 
     /// Adds the light on a batch within `ball`, times `tint`, to its records. Says how many lights that took.
-    #[inline]
+    #[inline(always)]
     pub fn apply(
         &self,
         vertices: &[Vertex],
@@ -155,6 +154,19 @@ impl Lighting {
         for &(towards, color) in &self.suns {
             fast::add_directional(vertices, space.direction(towards).into(), (color * tint).into(), records);
         }
+        let is_reached = self.reaches.iter().any(|reach| reach.touches(ball));
+        self.suns.len() + if is_reached { self.apply_lamps(vertices, space, ball, &tint, records) } else { 0 }
+    }
+
+    #[inline(never)]
+    fn apply_lamps(
+        &self,
+        vertices: &[Vertex],
+        space: &MeshSpace,
+        ball: &Ball,
+        tint: &Vec3,
+        records: &mut Records<'_>,
+    ) -> usize {
         let chosen = self.choose(ball);
         for &(index, _) in &chosen {
             let lamp = &self.lamps[index];
@@ -166,13 +178,13 @@ impl Lighting {
                 [0.0, 0.0, step.z, 0.0],
                 from_origin.extend(BULB).into(),
             ]);
-            let color = (lamp.color * tint).into();
+            let color = (lamp.color * *tint).into();
             match &lamp.cone {
                 None => fast::add_point(vertices, &to_light, color, records),
                 Some(cone) => cone.light(vertices, &to_light, space.direction(-cone.axis), color, records),
             }
         }
-        self.suns.len() + chosen.len()
+        chosen.len()
     }
 }
 

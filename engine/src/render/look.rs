@@ -30,7 +30,7 @@ impl Look {
     pub const KEY_BITS: u32 = 32;
 
     /// Gives `None` while the texture is loading.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         visual: &Visual,
         data: &ModelData,
@@ -131,8 +131,8 @@ fn as_stored(material: &Material) -> model::Material<'static> {
 /// Multiplies two colours, channel by channel.
 #[inline]
 fn multiply(a: u32, b: u32) -> u32 {
-    if b == u32::MAX {
-        return a;
+    if a == u32::MAX || b == u32::MAX {
+        return a & b;
     }
     (0..4).map(|n| scale((a >> (8 * n)) as u8, (b >> (8 * n)) as u8) << (8 * n)).sum()
 }

@@ -1,8 +1,6 @@
 //! Draws the batches of one item: cull, skin, project, light, clip and send.
 
-use alloc::vec::Vec;
-
-use dc_formats::model::{Batch, Vertex};
+use dc_formats::model::Vertex;
 use dc_hal::math::{self as fpu, Matrix};
 use dc_pvr::{Color, Control};
 
@@ -12,8 +10,8 @@ use super::lighting::{self, Lighting, MeshSpace};
 use super::look::{self, Look};
 use super::loops::{FULL_LIGHT, Record, Records, fast};
 use super::output::Output;
-use super::queue::{Item, Queue};
-use super::strips::{self, Verdict};
+use super::queue::{Item, Key, Queue};
+use super::strips::{Pieces, Verdict};
 use super::view::Sight;
 use super::workspace::Workspace;
 use super::{DebugView, Statistics, Surface, View, skin};
@@ -23,8 +21,7 @@ use crate::math::Vec3;
 #[derive(Default)]
 pub(super) struct Scratch {
     workspace: Workspace,
-    kept: Vec<u8>,
-    cut: Vec<[u8; 3]>,
+    pieces: Pieces,
 }
 
 /// What every item of a frame is drawn with.
@@ -38,8 +35,21 @@ pub(super) struct MeshPainter<'a> {
 }
 
 impl MeshPainter<'_> {
+    /// Draws items that share a header.
+    ///
+    /// The instruction cache is direct-mapped too. All that most batches need is inlined here, and the rest is kept
+    /// out, so that this is one stretch of less than its 8 KiB and cannot evict itself.
     #[inline(never)]
-    pub fn draw(&mut self, item: &Item, output: &mut Output<'_>) {
+    pub fn draw(&mut self, keys: &[Key], output: &mut Output<'_>) {
+        for &key in keys {
+            if !output.has_overflowed() {
+                self.draw_item(self.queue.item(key), output);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw_item(&mut self, item: &Item, output: &mut Output<'_>) {
         let (instance, look) = (&self.queue.instances[item.instance], &item.look);
         let Some(part) = instance.data.model().mesh(instance.mesh).parts().nth(item.part) else { return };
         let bones = &self.queue.bones[instance.bones.clone()];
@@ -80,16 +90,16 @@ impl MeshPainter<'_> {
                 (true, true) => tint.to_array().map(f32::to_bits),
                 (true, false) => (tint * self.lighting.ambient).to_array().map(f32::to_bits),
             };
-            fast::project(vertices, &matrix, &look.uv.grid(batch.uv_grid), shade, &mut records);
+            // A vertex has about two bytes of strips.
+            let extra = if colors.is_empty() { 2 } else { 6 };
+            fast::project(vertices, extra, &matrix, &look.uv.grid(batch.uv_grid), shade, &mut records);
 
-            let mut verdict = Verdict::Send;
-            if sight == Sight::Crossing && instance.sight == Sight::Crossing {
-                let mut codes = [0; Batch::MAX_VERTICES];
-                verdict = strips::classify(&records, &self.view.limits, &mut codes);
-                if verdict == Verdict::Split {
-                    strips::split(batch.strip_bytes, &codes, &mut self.scratch.kept, &mut self.scratch.cut);
+            let verdict = match (sight, instance.sight) {
+                (Sight::Crossing, Sight::Crossing) => {
+                    self.scratch.pieces.find(batch.strip_bytes, &records, &self.view.limits)
                 }
-            }
+                _ => Verdict::Send,
+            };
             if verdict == Verdict::Drop {
                 self.statistics.culled_batches += 1;
                 continue;
@@ -111,18 +121,18 @@ impl MeshPainter<'_> {
             }
 
             self.statistics.batches += 1;
-            if verdict == Verdict::Send {
-                output.strips(&records, batch.strip_bytes);
-            } else {
+            let pieces = &self.scratch.pieces;
+            output.strips(&records, if verdict == Verdict::Send { batch.strip_bytes } else { &pieces.kept });
+            if verdict == Verdict::Split {
                 self.statistics.clipped_batches += 1;
-                output.strips(&records, &self.scratch.kept);
-                send_cut(&self.scratch.cut, vertices, &records, &matrix, self.view, output);
+                send_cut(&pieces.cut, vertices, &records, &matrix, self.view, output);
             }
         }
     }
 }
 
 #[cold]
+#[inline(never)]
 fn copy<'a>(vertices: &[Vertex], room: &'a mut [Vertex]) -> &'a [Vertex] {
     let room = &mut room[..vertices.len()];
     room.copy_from_slice(vertices);
@@ -144,6 +154,7 @@ fn touch_up(look: &Look, colors: &[u32], records: &mut Records<'_>) {
 }
 
 #[cold]
+#[inline(never)]
 fn show_normals(vertices: &[Vertex], space: &MeshSpace, records: &mut Records<'_>) {
     for (vertex, record) in vertices.iter().zip(records.iter_mut()) {
         let normal = space.axes * Vec3::from(vertex.normal.map(f32::from)) * (127.5 / Vertex::NORMAL_SCALE) + 128.0;

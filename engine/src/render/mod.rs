@@ -43,12 +43,8 @@ mod workspace;
 use alloc::vec::Vec;
 
 pub use camera::{Camera, Projection};
-#[doc(hidden)]
-pub use clip::Outline;
 pub use dc_formats::scene::{DebugView, LightKind};
-pub(crate) use frame::draw;
-#[doc(hidden)]
-pub use frame::{Painter, Stage};
+pub(crate) use frame::{Painter, Stage, draw};
 pub use light::{Fog, Light, Sun};
 pub(crate) use module::MODULE;
 pub use rig::{Rig, RigMode, Target};
@@ -98,7 +94,7 @@ pub struct Statistics {
     pub culled_batches: usize,
     /// Those of the batches sent that needed clipping.
     pub clipped_batches: usize,
-    /// Triangles that were sent, some of which face away or are off the screen.
+    /// Triangles that were sent, with those of a batch in view that face away or are off the screen.
     pub triangles: usize,
     /// The vertices of their strips, which count towards the frame's limit.
     pub vertices: usize,
@@ -144,8 +140,7 @@ impl Renderer {
     }
 
     /// Painters of one list run in the order in which they were added.
-    #[doc(hidden)]
-    pub fn add_painter(&mut self, painter: Painter) {
+    pub(crate) fn add_painter(&mut self, painter: Painter) {
         self.painters.push(painter);
     }
 }

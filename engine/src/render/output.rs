@@ -27,7 +27,7 @@ impl<'f> Output<'f> {
     }
 
     /// `strips` must be those of the checked batch that the records are for, or come from splitting them.
-    #[inline]
+    #[inline(always)]
     pub fn strips(&mut self, records: &[Record], strips: &[u8]) {
         // There are fewer vertices than bytes, so they need counting beforehand only when the frame is nearly full.
         let is_sure = self.vertices + strips.len() <= self.room;
@@ -51,6 +51,7 @@ impl<'f> Output<'f> {
 }
 
 #[cold]
+#[inline(never)]
 fn count_strips(mut strips: &[u8]) -> usize {
     core::iter::from_fn(|| strips::next(&mut strips)).count()
 }

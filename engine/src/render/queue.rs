@@ -15,6 +15,7 @@ use crate::Error;
 use crate::animation::Animator;
 use crate::cache::ModelData;
 use crate::math::Affine3;
+use crate::world::{Placement, World};
 
 /// An animation may carry a model this many times its radius from its middle. One that could be in view then is posed,
 /// and its meshes are culled where they really are.
@@ -52,7 +53,7 @@ impl Key {
     }
 }
 
-/// What [`Queue::add`] needs besides the entity.
+/// What [`Queue::fill`] needs besides the world.
 pub(super) struct Context<'a> {
     pub view: &'a View,
     pub mode: DebugView,
@@ -70,9 +71,19 @@ impl Queue {
         self.order.clear();
     }
 
-    /// Takes what can be seen of an entity.
-    #[inline]
-    pub fn add(
+    /// Takes what can be seen of every entity. As in drawing, the usual case is all inlined, for the cache's sake.
+    #[inline(never)]
+    pub fn fill(&mut self, world: &mut World, context: &mut Context<'_>) -> Result<(), Error> {
+        for (visual, placement, animator) in world.query_mut::<(&Visual, &Placement, Option<&mut Animator>)>() {
+            if visual.is_visible {
+                self.add(visual, &placement.drawn(context.blend), animator, context)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add(
         &mut self,
         visual: &Visual,
         placement: &Affine3,
@@ -80,15 +91,14 @@ impl Queue {
         context: &mut Context<'_>,
     ) -> Result<(), Error> {
         let Some(data) = visual.model.get() else { return Ok(()) };
-        let (model, before) = (data.model(), self.instances.len());
-        let reach = stretch(&placement.matrix3) * if animator.is_some() { ANIMATION_REACH } else { 1.0 };
-        let is_in_view = visual.node.is_some() || {
-            let ball = Ball::around(model.bounds());
-            context.view.sees_sphere(placement.transform_point3(ball.center), ball.radius * reach)
-        };
+        let before = self.instances.len();
+        // A lone mesh is culled soon enough by its own bounds.
+        let is_in_view = visual.node.is_some()
+            || data.rest().len() == 1
+            || may_show(&data, placement, if animator.is_some() { ANIMATION_REACH } else { 1.0 }, context.view);
         if is_in_view {
             // An animator that was made for another model has nothing to say about this one.
-            let nodes = animator.map(|animator| animator.placements(context.blend));
+            let nodes = animator.map(|animator| pose(animator, context.blend));
             let nodes = nodes.filter(|nodes| nodes.len() == data.rest().len());
             self.add_nodes(visual, &data, placement, nodes.unwrap_or(data.rest()), context)?;
         }
@@ -97,7 +107,7 @@ impl Queue {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn add_nodes(
         &mut self,
         visual: &Visual,
@@ -109,13 +119,13 @@ impl Queue {
         let (first, count) = visual.node.map_or((0, usize::MAX), |node| (node.into(), 1));
         for node in data.model().nodes().skip(first).take(count) {
             let Some(index) = node.mesh() else { continue };
-            let (mesh, within) = (data.model().mesh(index), to_affine3(&nodes[node.index()]));
+            let mesh = data.model().mesh(index);
             let (first_bone, is_skinned) = (self.bones.len(), !mesh.joints().is_empty());
             let placement = match (visual.node.is_some(), is_skinned) {
-                (false, false) => *entity * within,
+                (false, false) => *entity * to_affine3(&nodes[node.index()]),
                 (false, true) | (true, false) => *entity,
                 // Joints put a skin within the model, and the entity stands for the node.
-                (true, true) => *entity * inverse(&within),
+                (true, true) => without(entity, &nodes[node.index()]),
             };
             let (ball, grid, is_mirrored) = if is_skinned {
                 let pose = skin::add_bones(&mesh, nodes, &mut self.bones);
@@ -138,7 +148,7 @@ impl Queue {
     }
 
     /// They are the next instance's.
-    #[inline]
+    #[inline(always)]
     fn add_parts(
         &mut self,
         visual: &Visual,
@@ -165,6 +175,7 @@ impl Queue {
         [&self.order[..cut_out], &self.order[cut_out..translucent], &self.order[translucent..]]
     }
 
+    #[inline(never)]
     pub fn sort(&mut self) {
         self.order.sort_unstable();
     }
@@ -175,7 +186,19 @@ impl Queue {
     }
 }
 
+#[inline(never)]
+fn may_show(data: &ModelData, placement: &Affine3, reach: f32, view: &View) -> bool {
+    let ball = Ball::around(data.model().bounds()).placed(placement, stretch(&placement.matrix3) * reach);
+    view.sight(ball.center, ball.radius) != Sight::Hidden
+}
+
+#[inline(never)]
+fn pose(animator: &mut Animator, blend: f32) -> &[Affine] {
+    animator.placements(blend)
+}
+
 #[cold]
-fn inverse(affine: &Affine3) -> Affine3 {
-    affine.inverse()
+#[inline(never)]
+fn without(placement: &Affine3, last: &Affine) -> Affine3 {
+    *placement * to_affine3(last).inverse()
 }

@@ -8,7 +8,7 @@ use super::clip::Limits;
 use super::loops::Record;
 
 /// What a vertex has of the two bits below, or zero if the hardware can take it as it is.
-pub(super) type Codes = [u8; Batch::MAX_VERTICES];
+type Codes = [u8; Batch::MAX_VERTICES];
 /// It is nearer than the near plane, or behind the camera.
 const BEHIND: u8 = 1;
 /// It is too far off the screen or away.
@@ -29,9 +29,30 @@ pub(super) enum Verdict {
     Drop,
 }
 
+/// The strips of a batch that has been split.
+#[derive(Default)]
+pub(super) struct Pieces {
+    /// The stretches that need no clipping.
+    pub kept: Vec<u8>,
+    /// The other triangles that may show.
+    pub cut: Vec<[u8; 3]>,
+}
+
+impl Pieces {
+    /// They are filled only if the verdict is to split.
+    #[inline(never)]
+    pub fn find(&mut self, strips: &[u8], records: &[Record], limits: &Limits) -> Verdict {
+        let mut codes = [0; _];
+        let verdict = classify(records, limits, &mut codes);
+        if verdict == Verdict::Split {
+            split(strips, &codes, &mut self.kept, &mut self.cut);
+        }
+        verdict
+    }
+}
+
 /// Gives each record its code.
-#[inline(never)]
-pub(super) fn classify(records: &[Record], limits: &Limits, codes: &mut Codes) -> Verdict {
+fn classify(records: &[Record], limits: &Limits, codes: &mut Codes) -> Verdict {
     let (mut any, mut all) = (0, BEHIND);
     for (record, code) in records.iter().zip(codes) {
         *code = if limits.hold(&record.position) {
@@ -50,28 +71,26 @@ pub(super) fn classify(records: &[Record], limits: &Limits, codes: &mut Codes) -
     }
 }
 
-/// Fills `kept` with the stretches of the strips that need no clipping, and `cut` with the other triangles that may
-/// show. All face the way that they did.
-#[inline(never)]
-pub(super) fn split(mut strips: &[u8], codes: &Codes, kept: &mut Vec<u8>, cut: &mut Vec<[u8; 3]>) {
+/// Every triangle goes on facing the way that it did.
+fn split(mut strips: &[u8], codes: &Codes, kept: &mut Vec<u8>, cut: &mut Vec<[u8; 3]>) {
     kept.clear();
     cut.clear();
-    let code = |index: u8| codes[usize::from(index)];
     while let Some(strip) = next(&mut strips) {
-        let (any, all) = strip.iter().fold((0, BEHIND), |(any, all), &index| (any | code(index), all & code(index)));
-        if any == 0 {
-            keep(strip, 0, kept);
-        } else if all == 0 {
-            let mut start = 0;
-            for (place, &[a, b, c]) in strip.array_windows().enumerate() {
-                if code(a) | code(b) | code(c) != 0 {
-                    keep(&strip[start..place + 2], start, kept);
-                    start = place + 1;
-                    if code(a) & code(b) & code(c) != BEHIND {
-                        cut.push(if place % 2 == 0 { [a, b, c] } else { [b, a, c] });
-                    }
+        // The codes of the latest three vertices, two bits each.
+        let (mut start, mut latest) = (0, 0);
+        for (place, &index) in strip.iter().enumerate() {
+            latest = (latest << 2 | u32::from(codes[usize::from(index)])) & 0b11_11_11;
+            if latest != 0 && place >= 2 {
+                if place - start >= 3 {
+                    keep(&strip[start..place], start, kept);
+                }
+                start = place - 1;
+                if latest != u32::from(BEHIND) * 0b01_01_01 {
+                    cut.push([strip[place - 2 + place % 2], strip[place - 1 - place % 2], index]);
                 }
             }
+        }
+        if strip.len() - start >= 3 {
             keep(&strip[start..], start, kept);
         }
     }
@@ -80,12 +99,10 @@ pub(super) fn split(mut strips: &[u8], codes: &Codes, kept: &mut Vec<u8>, cut: &
 /// A stretch from an odd place would face backwards, so its first vertex is sent twice.
 #[inline(always)]
 fn keep(stretch: &[u8], start: usize, kept: &mut Vec<u8>) {
-    if stretch.len() >= 3 {
-        kept.push((stretch.len() + start % 2) as u8);
-        if start % 2 == 1 {
-            kept.push(stretch[0]);
-        }
-        // These are too short for `memcpy` to pay.
-        kept.extend(stretch.iter().copied());
+    kept.push((stretch.len() + start % 2) as u8);
+    if start % 2 == 1 {
+        kept.push(stretch[0]);
     }
+    // These are too short for `memcpy` to pay.
+    kept.extend(stretch.iter().copied());
 }

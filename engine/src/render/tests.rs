@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::clip::{GUARD, Outline, Unclipped, zigzag};
 use super::instance::stretch;
 use super::loops::Record;
-use super::strips::{self, Verdict};
+use super::strips::{self, Pieces, Verdict};
 use super::view::Sight;
 use super::{Camera, Fog, View};
 use crate::Transform;
@@ -65,12 +65,11 @@ fn sent(view: &View, points: &[Vec3]) -> Vec<Triangle> {
     let records: Vec<_> = indices.clone().map(unclipped).map(record).collect();
     let whole: Vec<u8> = [indices.end].into_iter().chain(indices).collect();
 
-    let (mut codes, mut kept, mut cut) = ([0; _], Vec::new(), Vec::new());
-    match strips::classify(&records, &view.limits, &mut codes) {
-        Verdict::Send => kept = whole,
-        Verdict::Split => strips::split(&whole, &codes, &mut kept, &mut cut),
-        Verdict::Drop => {}
+    let mut pieces = Pieces::default();
+    if pieces.find(&whole, &records, &view.limits) == Verdict::Send {
+        pieces.kept = whole;
     }
+    let Pieces { kept, cut } = pieces;
     let corner = |[x, y, depth]: [f32; 3], u: f32| {
         assert!(x.abs() <= GUARD && y.abs() <= GUARD && depth > 0.0 && depth <= view.limits.nearest, "{x} {y} {depth}");
         [x, y, depth, u].map(f64::from)

@@ -172,12 +172,13 @@ impl View {
     }
 
     /// Whether any of a sphere may be on the screen.
+    #[inline(never)]
     pub fn sees_sphere(&self, center: Vec3, radius: f32) -> bool {
         self.sight(center, radius) != Sight::Hidden
     }
 
     /// A sphere that is not finite is hidden.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn sight(&self, center: Vec3, radius: f32) -> Sight {
         let offset = center - self.eye;
         let (x, y, z) = (offset.dot(self.right), offset.dot(self.up), offset.dot(self.forward));
@@ -216,15 +217,11 @@ impl View {
 
     /// Clips and sends a convex polygon, whose corners are in order round it. Corners after the eighth are ignored.
     pub fn polygon(&self, batch: &mut Batch<'_>, corners: &[Corner]) {
-        let mut outline = Outline::new();
-        self.clip_polygon(corners, &mut outline);
-        outline.send(batch, Color::CLEAR);
-    }
-
-    pub(crate) fn clip_polygon(&self, corners: &[Corner], outline: &mut Outline) {
         let unclipped = |&Corner { position, uv, color }| Unclipped { position: self.transform(position), uv, color };
         let corners: heapless::Vec<_, MOST_CORNERS> = corners.iter().take(MOST_CORNERS).map(unclipped).collect();
-        self.limits.clip(&corners, outline);
+        let mut outline = Outline::new();
+        self.limits.clip(&corners, &mut outline);
+        outline.send(batch, Color::CLEAR);
     }
 
     /// Clips and sends a line that is so many pixels wide. Its style must not cull.

@@ -103,6 +103,15 @@ impl DerefMut for Records<'_> {
     }
 }
 
+/// Brings lines into the cache without reading them, which leaves rubbish in them.
+#[inline]
+pub(super) fn claim(lines: &mut [Record]) {
+    for line in lines {
+        // SAFETY: a record is a whole line, and any bits make one.
+        unsafe { dc_hal::cache::allocate_line(core::ptr::from_mut(line).cast(), 0) };
+    }
+}
+
 /// What one joint does to stored vertices.
 #[derive(Clone, Copy, Debug)]
 pub struct Bone {

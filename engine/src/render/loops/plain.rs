@@ -26,7 +26,16 @@ pub fn skin(vertices: &[Vertex], weights: &[u8], bone: &Bone, share: Share, pose
 }
 
 /// Fills the records, giving each the same three words of shade.
-pub fn project(vertices: &[Vertex], matrix: &Matrix, uv: &Grid<2>, shade: [u32; 3], records: &mut Records<'_>) {
+///
+/// The fast loop prefetches `extra` bytes for each vertex from beyond the last, where a batch keeps its other arrays.
+pub fn project(
+    vertices: &[Vertex],
+    _extra: usize,
+    matrix: &Matrix,
+    uv: &Grid<2>,
+    shade: [u32; 3],
+    records: &mut Records<'_>,
+) {
     for (vertex, record) in vertices.iter().zip(records.iter_mut()) {
         let [x, y, z, w] = transform(matrix, vertex);
         record.position = [x, y, z].map(|n| n * (1.0 / w));

@@ -98,8 +98,15 @@ pub fn skin(vertices: &[Vertex], weights: &[u8], bone: &Bone, share: Share, pose
 }
 
 /// 25 cycles a vertex. `fdiv` has the whole round to finish in, and keeps the sign of w, which `fsrra` would lose.
-#[inline(never)]
-pub fn project(vertices: &[Vertex], matrix: &Matrix, uv: &Grid<2>, shade: [u32; 3], records: &mut Records<'_>) {
+#[inline(always)]
+pub fn project(
+    vertices: &[Vertex],
+    extra: usize,
+    matrix: &Matrix,
+    uv: &Grid<2>,
+    shade: [u32; 3],
+    records: &mut Records<'_>,
+) {
     let (input, (output, rounds)) = (source(vertices, records.len()), destination(records));
     math::load_matrix(matrix);
     // SAFETY: it writes the first margin and the records. Each is a whole cache line, so `movca.l` spoils nothing else.
@@ -107,7 +114,7 @@ pub fn project(vertices: &[Vertex], matrix: &Matrix, uv: &Grid<2>, shade: [u32; 
         asm!(
             "1:",
             "fmov fr4, fr8",          "fmul fr13, fr1",         // pixel x, v
-            "add #16, r4",            "lds r10, fpul",          // prefetch, x
+            "add r13, r4",            "lds r10, fpul",          // prefetch, x
             "float fpul, fr4",        "lds r7, fpul",           // x, y
             "swap.w r9, r9",          "movca.l r0, @r2",        // v, shade
             "fadd fr15, fr1",         "fldi1 fr7",              // v, transform
@@ -131,7 +138,7 @@ pub fn project(vertices: &[Vertex], matrix: &Matrix, uv: &Grid<2>, shade: [u32; 
             "mov.l r6, @(28, r2)",    "add #52, r12",           // shade
             "fdiv fr7, fr3",          "bf/s 1b",                // 1/w
             "add #32, r2",                                      // shade
-            inout("x11") input - 16 => _, inout("x14") input + 32 => _, inout("x13") rounds => _,
+            inout("x11") input - 16 => _, inout("x14") input + 32 => _, in("x23") 16 + extra, inout("x13") rounds => _,
             inout("x12") output - 64 => _, inout("x22") output - 64 + 24 => _,
             in("x10") shade[0], in("x15") shade[1], in("x16") shade[2],
             in("f22") uv.step[0], in("f23") uv.step[1], in("f24") uv.origin[0], in("f25") uv.origin[1],
@@ -144,7 +151,7 @@ pub fn project(vertices: &[Vertex], matrix: &Matrix, uv: &Grid<2>, shade: [u32; 
 }
 
 /// 18 cycles a vertex. x + |x| stands for max(x, 0), which the FPU lacks, so the direction is halved.
-#[inline(never)]
+#[inline(always)]
 pub fn add_directional(vertices: &[Vertex], towards: [f32; 3], color: [f32; 3], records: &mut Records<'_>) {
     let (input, (output, rounds)) = (source(vertices, records.len()), destination(records));
     // SAFETY: it writes the first margin and the records.
@@ -182,7 +189,7 @@ pub fn add_directional(vertices: &[Vertex], towards: [f32; 3], color: [f32; 3], 
 
 /// 26 cycles a vertex. With d in fv4 and n in fv8, the brightness is max(n·d, 0) × max(1/|d| − 1, 0). Each `max` doubles
 /// it, so the colour is quartered.
-#[inline(never)]
+#[inline(always)]
 pub fn add_point(vertices: &[Vertex], to_light: &Matrix, color: [f32; 3], records: &mut Records<'_>) {
     let (input, (output, rounds)) = (source(vertices, records.len()), destination(records));
     math::load_matrix(to_light);
@@ -227,7 +234,7 @@ pub fn add_point(vertices: &[Vertex], to_light: &Matrix, color: [f32; 3], record
 }
 
 /// 13 cycles a vertex, or 22 with colours.
-#[inline(never)]
+#[inline(always)]
 pub fn pack(colors: &[u32], alpha: u8, highlight: u32, records: &mut Records<'_>) {
     let (output, rounds) = destination(records);
     let (alpha, control) = (u32::from(alpha) << 24, f32::from_bits(Control::More as u32));
@@ -299,7 +306,7 @@ pub fn pack(colors: &[u32], alpha: u8, highlight: u32, records: &mut Records<'_>
 /// # Safety
 ///
 /// As for the plain loop, with `output` in a store queue.
-#[inline(never)]
+#[inline(always)]
 pub unsafe fn send(records: &[Record], strips: &[u8], output: *mut Record) -> usize {
     let mut count = 0;
     if strips.is_empty() {

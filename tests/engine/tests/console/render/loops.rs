@@ -63,7 +63,7 @@ fn projection_agrees() {
         let uv = Grid { origin: [random.unit(), random.unit()], step: [1e-4, -3e-5] };
         let shade = from_fn(|_| random.bits());
         let run = |is_fast, records: &mut Records<'_>| {
-            (if is_fast { fast::project } else { plain::project })(vertices, &matrix, &uv, shade, records);
+            (if is_fast { fast::project } else { plain::project })(vertices, 2, &matrix, &uv, shade, records);
         };
         for (ours, theirs) in both(&vec![MARKED; vertices.len()], run) {
             assert_near(ours.position, theirs.position, 1e-4);
