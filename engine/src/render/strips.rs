@@ -75,7 +75,18 @@ fn classify(records: &[Record], limits: &Limits, codes: &mut Codes) -> Verdict {
 fn split(mut strips: &[u8], codes: &Codes, kept: &mut Vec<u8>, cut: &mut Vec<[u8; 3]>) {
     kept.clear();
     cut.clear();
+    // Most strips are left as they are, and those are copied many at a time.
+    let mut uncopied = strips;
     while let Some(strip) = next(&mut strips) {
+        if strip.iter().all(|&index| codes[usize::from(index)] == 0) {
+            continue;
+        }
+        let untouched = &uncopied[..uncopied.len() - strips.len() - strip.len() - 1];
+        if !untouched.is_empty() {
+            kept.extend_from_slice(untouched);
+        }
+        uncopied = strips;
+
         // The codes of the latest three vertices, two bits each.
         let (mut start, mut latest) = (0, 0);
         for (place, &index) in strip.iter().enumerate() {
@@ -94,6 +105,7 @@ fn split(mut strips: &[u8], codes: &Codes, kept: &mut Vec<u8>, cut: &mut Vec<[u8
             keep(&strip[start..], start, kept);
         }
     }
+    kept.extend_from_slice(uncopied);
 }
 
 /// A stretch from an odd place would face backwards, so its first vertex is sent twice.
@@ -103,6 +115,5 @@ fn keep(stretch: &[u8], start: usize, kept: &mut Vec<u8>) {
     if start % 2 == 1 {
         kept.push(stretch[0]);
     }
-    // These are too short for `memcpy` to pay.
-    kept.extend(stretch.iter().copied());
+    kept.extend_from_slice(stretch);
 }

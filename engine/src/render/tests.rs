@@ -211,6 +211,16 @@ fn no_numbers_give_a_vertex_that_the_hardware_refuses() {
 }
 
 #[test]
+fn splitting_leaves_the_strips_around_a_cut_one_as_they_were() {
+    let record = |depth| Record { position: [0.0, 0.0, depth], ..Record::zeroed() };
+    let (records, mut pieces) = ([1.0, 1.0, 1.0, 1.0, -1.0].map(record), Pieces::default());
+    let strips = [&[3, 0, 1, 2][..], &[3, 1, 2, 3], &[4, 4, 0, 1, 2], &[3, 4, 4, 4], &[4, 3, 2, 1, 0]];
+    assert_eq!(pieces.find(&strips.concat(), &records, &level_view(Camera::default()).limits), Verdict::Split);
+    assert_eq!(pieces.kept, [strips[0], strips[1], &[4, 0, 0, 1, 2], strips[4]].concat());
+    assert_eq!(pieces.cut, [[4, 0, 1]]);
+}
+
+#[test]
 fn the_longest_strip_still_fits_its_length_when_it_is_split() {
     let mut points: Vec<_> = (0..255).map(|n| vec3(n as f32 * 0.01 - 1.0, (n % 2) as f32, -3.0)).collect();
     points[0].z = 1.0;
