@@ -73,14 +73,8 @@ impl MeshPainter<'_> {
                 continue;
             }
 
-            // The fast loops read whole words. The converter aligns vertices for that, but the format does not demand it.
-            let is_copied = !bones.is_empty() || !batch.vertices.as_ptr().addr().is_multiple_of(4);
-            let (mut records, room) = self.scratch.workspace.for_batch(&batch, is_copied);
-            let vertices = match (is_copied, bones) {
-                (false, _) => batch.vertices,
-                (true, []) => copy(batch.vertices, room),
-                (true, _) => skin::pose(&batch, bones, room),
-            };
+            let (mut records, room) = self.scratch.workspace.for_batch(&batch, !bones.is_empty());
+            let vertices = if bones.is_empty() { batch.vertices } else { skin::pose(&batch, bones, room) };
 
             let colors = if matches!(self.mode, DebugView::Full | DebugView::Albedo) { batch.colors } else { &[] };
             let is_summed = !look.is_unlit || !colors.is_empty();
@@ -129,14 +123,6 @@ impl MeshPainter<'_> {
             }
         }
     }
-}
-
-#[cold]
-#[inline(never)]
-fn copy<'a>(vertices: &[Vertex], room: &'a mut [Vertex]) -> &'a [Vertex] {
-    let room = &mut room[..vertices.len()];
-    room.copy_from_slice(vertices);
-    room
 }
 
 /// Does what too few batches need for the fast loops to do it: vertices' alpha, and emission without a texture.

@@ -42,6 +42,11 @@ impl ModelData {
     fn new(file: Buffer, path: &str, cache: &Cache) -> Result<Self, Error> {
         let geometry = Geometry::try_new(file, |file| {
             let model = Model::parse(file).map_err(about(path))?;
+            let mut batches = model.meshes().flat_map(|mesh| mesh.parts()).flat_map(|part| part.batches());
+            // The renderer reads vertices as words.
+            if batches.any(|batch| !batch.vertices.as_ptr().addr().is_multiple_of(4)) {
+                return Err(Error::new(path, "a batch's vertices are misaligned; convert the model again"));
+            }
             let for_nodes = model.nodes().len() * (size_of::<Transform>() + size_of::<Affine>());
             cache.reserve(path, for_nodes + model.materials().len() * size_of::<Material<'_>>())?;
             let pose: Vec<_> = model.nodes().map(|node| node.rest()).collect();
