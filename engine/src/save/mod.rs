@@ -2,6 +2,7 @@
 //!
 //! ```no_run
 //! use dc_engine::prelude::*;
+//! # use dc_engine::println;
 //! use dc_engine::save::{Outcome, SaveFile};
 //!
 //! # fn play(console: Peripherals) -> Result<(), Error> {
