@@ -98,7 +98,7 @@ impl Package {
     }
 
     fn is_for_console(&self) -> bool {
-        self.metadata.get("dreamcast").is_some() || self.depends_on_boot()
+        self.metadata.get("dreamcast").map_or(self.depends_on_boot(), |settings| *settings != false)
     }
 }
 
