@@ -22,12 +22,23 @@ use crate::world::{Placement, World};
 const ANIMATION_REACH: f32 = 3.0;
 
 /// What a frame will draw. The buffers are kept from frame to frame.
-#[derive(Default)]
 pub(super) struct Queue {
     pub instances: Vec<Instance>,
     pub bones: Vec<Bone>,
     items: Vec<Item>,
     order: Vec<Key>,
+}
+
+impl Default for Queue {
+    /// Has room for a busy scene, so that more coming into view allocates nothing.
+    fn default() -> Self {
+        Self {
+            instances: Vec::with_capacity(128),
+            bones: Vec::with_capacity(128),
+            items: Vec::with_capacity(256),
+            order: Vec::with_capacity(256),
+        }
+    }
 }
 
 /// A part of an instance's mesh.

@@ -30,12 +30,17 @@ pub(super) enum Verdict {
 }
 
 /// The strips of a batch that has been split.
-#[derive(Default)]
 pub(super) struct Pieces {
     /// The stretches that need no clipping.
     pub kept: Vec<u8>,
     /// The other triangles that may show.
     pub cut: Vec<[u8; 3]>,
+}
+
+impl Default for Pieces {
+    fn default() -> Self {
+        Self { kept: Vec::with_capacity(2048), cut: Vec::with_capacity(512) }
+    }
 }
 
 impl Pieces {

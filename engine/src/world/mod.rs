@@ -81,7 +81,7 @@ impl World {
         let slots = self.nodes.len().max(slot(entity) + 1);
         self.nodes.resize(slots, Node::default());
         self.names.make_room(slots);
-        self.placing.seen.resize(slots, transform);
+        self.placing.make_room(slots, transform);
         self.link(entity, parent);
         self.jump(entity);
         self.touch();

@@ -18,6 +18,16 @@ pub(super) struct Placing {
     revision: u32,
 }
 
+impl Placing {
+    /// Any entity may move in any step, and that must not allocate.
+    pub fn make_room(&mut self, slots: usize, transform: Transform) {
+        self.seen.resize(slots, transform);
+        for list in [&mut self.stale, &mut self.moving] {
+            list.reserve(slots.saturating_sub(list.len()));
+        }
+    }
+}
+
 impl World {
     /// A copy of an entity's transform.
     pub fn transform(&self, entity: Entity) -> Option<Transform> {
