@@ -77,7 +77,7 @@ struct Loaded {
 /// It is a component of an entity that outlives the scenes, so that any behaviour can reach it.
 struct Cues(Vec<Loaded>);
 
-pub fn load(engine: &mut Engine) {
+pub fn load(engine: &mut Engine) -> Result<(), Error> {
     let cues = RECIPES.iter().map(|&(cue, sound, sparks, jolt)| Loaded {
         cue,
         sound: engine.cache.request(sound),
@@ -85,7 +85,10 @@ pub fn load(engine: &mut Engine) {
         jolt,
     });
     let cues = Cues(cues.collect());
+    // A sound's first playing would otherwise upload it, in the middle of a fight.
+    cues.0.iter().try_for_each(|loaded| engine.audio.preload(&loaded.sound))?;
     engine.world.spawn((cues, Persistent));
+    Ok(())
 }
 
 fn effect(Sparks { color, size, speed, .. }: Sparks) -> Effect {

@@ -1,5 +1,6 @@
 //! The way from screen to screen, and saving.
 
+use dc_engine::asset::{Asset, Scene};
 use dc_engine::manners::OnReset;
 use dc_engine::prelude::*;
 use dc_engine::pvr::Config;
@@ -17,6 +18,7 @@ use crate::pickups::{self, Pickup};
 use crate::progress::{self, Progress};
 use crate::room::Room;
 
+const FIRST_ROOM: Asset<Scene> = levels::GATEHOUSE_CHSCENE;
 /// The forge needs more than the default.
 const MOST_VERTICES: usize = 32_000;
 const FADE_SECONDS: f32 = 0.3;
@@ -66,7 +68,7 @@ impl Game {
             .with_component::<Pickup>("Pickup")
             .with_component::<Room>("Room");
         engine.manners.on_reset = OnReset::Scene(levels::TITLE_CHSCENE.into());
-        cues::load(&mut engine);
+        cues::load(&mut engine)?;
         let (hud, menus) = (Hud::load(&engine), Menus::load(&mut engine)?);
         engine.load_scene(levels::TITLE_CHSCENE)?;
         engine.start_load();
@@ -114,7 +116,7 @@ impl Game {
         bolts::stock(engine)?;
         self.progress.room = engine.scenes.path().into();
         // A new game leaves an old save alone until its first room is won.
-        if self.progress.seconds > 0.0 && self.checkpoint.as_ref() != Some(&self.progress) {
+        if self.progress.room != FIRST_ROOM.path() && self.checkpoint.as_ref() != Some(&self.progress) {
             engine.saves.put(progress::SECTION, &self.progress)?;
             engine.start_save(&room.name)?;
         }
@@ -212,7 +214,7 @@ impl Game {
                 self.menus.close(&mut self.engine);
             }
             Choice::NewGame => {
-                self.begin(Progress { room: levels::GATEHOUSE_CHSCENE.path().into(), ..Progress::default() });
+                self.begin(Progress { room: FIRST_ROOM.path().into(), ..Progress::default() });
             }
             Choice::Continue => self.begin(checkpoint),
             Choice::Retry => self.begin(Progress { gold: checkpoint.gold, ..self.progress.clone() }),
