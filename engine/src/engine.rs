@@ -18,6 +18,7 @@ use crate::physics::Physics;
 use crate::render::{self, Renderer};
 use crate::save::Saves;
 use crate::scene::{self, Scenes};
+use crate::warnings::Warnings;
 use crate::world::World;
 use crate::{Clock, Error};
 
@@ -62,6 +63,7 @@ pub struct Engine {
     /// The devices that the engine leaves to the game.
     pub spare: Spare,
     pub(crate) modules: Vec<&'static Module>,
+    pub(crate) warnings: Box<Warnings>,
     phase: Phase,
 }
 
@@ -138,6 +140,7 @@ impl Engine {
             debug: Box::default(),
             spare,
             modules: Vec::new(),
+            warnings: Box::default(),
             phase: Phase::Unbegun,
         };
         engine.add_module(&cache::MODULE);
@@ -175,6 +178,7 @@ impl Engine {
             self.step()?;
         }
         self.phase = Phase::Unbegun;
+        self.check_components();
         self.world.update();
         self.run_hooks(|module| module.frame)?;
         render::draw(self)
@@ -183,6 +187,7 @@ impl Engine {
     /// Plays a number of steps at once, without drawing or waiting for them to fall due. This is for tests.
     pub fn simulate(&mut self, steps: u32) -> Result<(), Error> {
         self.finish_step()?;
+        self.check_components();
         for _ in 0..steps {
             self.begin_step()?;
             self.finish_step()?;

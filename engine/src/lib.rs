@@ -46,6 +46,7 @@ pub mod prelude;
 pub mod render;
 pub mod save;
 pub mod scene;
+mod warnings;
 pub mod world;
 
 pub use clock::Clock;

@@ -32,6 +32,8 @@ type SpawnedHook = fn(&mut Engine, &[Entity]) -> Result<(), Error>;
 /// What a part of the engine wants to be told.
 pub struct Module {
     pub order: Order,
+    /// The `with_…` method that adds it, if it has components that code can spawn without it.
+    pub method: &'static str,
     /// A project's settings have been read.
     pub project: Option<fn(&mut Engine, &Project<'_>)>,
     /// A scene begins, and has no entities yet.
@@ -59,6 +61,7 @@ impl Module {
     pub const fn new(order: Order) -> Self {
         Self {
             order,
+            method: "",
             project: None,
             scene: None,
             component: None,

@@ -32,6 +32,7 @@ pub use animator::Animator;
 pub use attachment::Attachment;
 
 static MODULE: Module = Module {
+    method: "with_animation",
     component: Some(add_component),
     spawned: Some(start),
     step: Some(step),

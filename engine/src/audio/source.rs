@@ -20,6 +20,7 @@ use crate::{Engine, Entity, Error};
 const PARTING_SECONDS: f32 = 0.1;
 
 static MODULE: Module = Module {
+    method: "with_audio",
     project: Some(read_project),
     component: Some(add_component),
     unload: Some(leave_scene),

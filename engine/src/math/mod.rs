@@ -11,6 +11,18 @@ pub use dc_hal::math::{acos, asin, atan2, ceil, exp, floor, inverse_sqrt, ln, po
 pub use glam::{Affine3, EulerRot, Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 pub use random::Random;
 
+/// The sine of an angle. [`sin_cos`] gives the cosine too, for the same cost.
+#[inline]
+pub fn sin(radians: f32) -> f32 {
+    sin_cos(radians).0
+}
+
+/// The cosine of an angle.
+#[inline]
+pub fn cos(radians: f32) -> f32 {
+    sin_cos(radians).1
+}
+
 /// How long a vector is.
 #[inline]
 pub fn length(vector: Vec3) -> f32 {

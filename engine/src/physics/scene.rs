@@ -80,6 +80,7 @@ impl Physics {
 }
 
 static MODULE: Module = Module {
+    method: "with_physics",
     project: Some(|engine, project| engine.physics.gravity = vec3(0.0, -project.gravity, 0.0)),
     component: Some(component),
     spawned: Some(spawned),

@@ -7,8 +7,12 @@ use super::mesh::MeshPainter;
 use super::output::Output;
 use super::queue::{Context, Key};
 use super::{Light, Renderer, Statistics, View};
+use crate::gui::{Anchor, Rect, TextStyle};
 use crate::world::{Placement, World};
-use crate::{Engine, Error, println};
+use crate::{Color, Engine, Error, println};
+
+/// For how many vertical blanks dropped frames leave the last picture up.
+const PATIENCE: u32 = 30;
 
 /// What a [`Painter`] draws from.
 pub(crate) struct Stage<'a> {
@@ -46,9 +50,31 @@ pub(crate) fn draw(engine: &mut Engine) -> Result<(), Error> {
             if !core::mem::replace(&mut renderer.has_warned, true) {
                 println!("warning: {cause}, through Engine::with_config");
             }
+            let now = engine.gpu.vblanks();
+            if now.wrapping_sub(*renderer.dropping_since.get_or_insert(now)) >= PATIENCE {
+                return show_cause(engine, cause);
+            }
             // A dropped frame does not wait for the television, and the game would spin.
             Ok(engine.gpu.wait_for_vblank()?)
         }
+        committed => {
+            renderer.dropping_since = None;
+            Ok(committed?)
+        }
+    }
+}
+
+/// Replaces a picture that has stood still for so long that the game would seem to have hung.
+#[cold]
+fn show_cause(engine: &mut Engine, cause: dc_pvr::Error) -> Result<(), Error> {
+    engine.gui.rect(Rect::SCREEN, Color::rgb(0, 0, 96));
+    let style = TextStyle::new().with_anchor(Anchor::Center);
+    engine.gui.text_in(Rect::SAFE, &style, format_args!("Too much is in view: {cause}"));
+    let mut frame = engine.gpu.frame().cut_out().opaque_volumes().translucent();
+    engine.gui.draw(&mut frame)?;
+    match frame.commit() {
+        // The game has left no room even for this.
+        Err(dc_pvr::Error::TooManyVertices { .. }) => Err(cause.into()),
         committed => Ok(committed?),
     }
 }

@@ -74,6 +74,8 @@ pub struct Renderer {
     fog_table: Option<([f32; 2], bool)>,
     /// Whether this scene has had a frame dropped.
     has_warned: bool,
+    /// The vertical blank of the first frame that was dropped since one was shown.
+    dropping_since: Option<u32>,
     painters: Vec<Painter>,
     lighting: lighting::Lighting,
     queue: queue::Queue,
@@ -120,6 +122,7 @@ impl Renderer {
             motion: None,
             fog_table: None,
             has_warned: false,
+            dropping_since: None,
             painters: Vec::new(),
             lighting: lighting::Lighting::default(),
             queue: queue::Queue::default(),

@@ -122,6 +122,10 @@ fn aim(engine: &mut Engine) -> Result<(), Error> {
         Some((camera, placement)) => View::new(camera, &placement.drawn(engine.clock.alpha()), size, fog.as_ref()),
         None => super::default_view(size, fog.as_ref()),
     };
+    if let Some(camera) = entity.filter(|_| !renderer.view.eye.is_finite()) {
+        let problem = "the camera's position is not a number; check its transform, and its target's";
+        return Err(Error::new(engine.world.describe(camera), problem));
+    }
     if let Some(fog) = fog {
         engine.gpu.set_fog_color(fog.color);
         let table = Some((fog.range(), renderer.view.is_flat));

@@ -6,7 +6,7 @@ use core::f32::consts::{FRAC_PI_2, PI, TAU};
 use super::{Camera, Renderer};
 use crate::input::{Button, Direction};
 use crate::math::{self, Quat, Vec2, Vec3};
-use crate::physics::Filter;
+use crate::physics::{Filter, Player};
 use crate::world::World;
 use crate::{Engine, Entity};
 
@@ -52,7 +52,7 @@ pub struct Rig {
 pub enum RigMode {
     /// The player, with the triggers or a second stick.
     Orbit,
-    /// The target, which it swings behind.
+    /// The target, which it swings behind. A [`Player`] pulls it along instead, as if on a leash.
     Follow,
 }
 
@@ -164,6 +164,11 @@ impl Renderer {
     }
 }
 
+/// Whether an entity is a player, or is carried by one.
+fn is_steered(world: &World, entity: Entity) -> bool {
+    world.has::<Player>(entity) || world.ancestors(entity).any(|above| world.has::<Player>(above))
+}
+
 /// The same angle between −π and π.
 fn wrap(angle: f32) -> f32 {
     angle - TAU * math::floor((angle + PI) * (1.0 / TAU))
@@ -195,7 +200,14 @@ fn advance(engine: &Engine, camera: Entity, before: Option<Motion>, seconds: f32
 
     let share = |lag: f32| if lag > 0.0 { seconds / (lag + seconds) } else { 1.0 };
     let focus = from.focus + (goal - from.focus) * share(rig.lag);
-    let heading = wrap(from.heading + wrap(heading - from.heading) * share(rig.lag * SWING_LAG));
+    let turn = if rig.mode == RigMode::Follow && target.is_some_and(|target| is_steered(&engine.world, target)) {
+        // A player walks relative to the camera, so swinging behind would have the two chase each other round.
+        let (right, moved) = (math::rotation(Vec3::Y, from.heading + rig.yaw) * Vec3::X, focus - from.focus);
+        math::atan2(-moved.dot(right), rig.distance)
+    } else {
+        wrap(heading - from.heading) * share(rig.lag * SWING_LAG)
+    };
+    let heading = wrap(from.heading + turn);
     let rotation = math::rotation(Vec3::Y, heading + rig.yaw) * math::rotation(Vec3::X, -rig.pitch);
     // It ducks in front of a wall at once, and draws back gently.
     let mut reach = from.reach + (rig.distance - from.reach) * share(rig.lag * SWING_LAG);

@@ -1,8 +1,9 @@
 //! Making the game's own types from what a scene says.
 
 use alloc::format;
+use core::cell::Cell;
 
-use dc_formats::scene::{FromValue, Object};
+use dc_formats::scene::{FromValue, Object, Property};
 use hecs::Component;
 
 use super::Prefab;
@@ -18,13 +19,36 @@ pub trait FromScene: Sized {
 
 /// The values that a scene gives a behaviour or a component. Keys match in any letter case, with or without `_`.
 ///
-/// A missing value, or one of the wrong sort, is an error that names the scene, the entity and the key.
+/// A missing value, or one of the wrong sort, is an error that names the scene, the entity and the key. A key
+/// that is never asked for gets a warning.
 pub struct Settings<'a> {
-    pub(super) object: Object<'a>,
-    pub(super) owner: Entity,
+    object: Object<'a>,
+    owner: Entity,
+    /// A bit for each of the first 32 values, which is set until that is asked for.
+    unread: Cell<u32>,
 }
 
 impl<'a> Settings<'a> {
+    pub(super) fn new(object: Object<'a>, owner: Entity) -> Self {
+        Self { object, owner, unread: Cell::new(u32::MAX) }
+    }
+
+    /// The keys that nothing has asked for.
+    pub(super) fn unread(&self) -> impl Iterator<Item = &'a str> {
+        self.properties().filter(|&(bit, _)| self.unread.get() & bit != 0).map(|(_, property)| property.name)
+    }
+
+    fn properties(&self) -> impl Iterator<Item = (u32, Property<'a>)> {
+        (0..u32::BITS).map(|index| 1 << index).zip(self.object.properties.iter())
+    }
+
+    #[inline(never)]
+    fn note_read(&self, key: &str) {
+        if let Some((bit, _)) = self.properties().find(|(_, property)| property.is(key)) {
+            self.unread.set(self.unread.get() & !bit);
+        }
+    }
+
     /// The entity that they are for.
     pub fn owner(&self) -> Entity {
         self.owner
@@ -32,11 +56,13 @@ impl<'a> Settings<'a> {
 
     /// A `bool`, a number, a `&str` or a list. Ask for an `Option` of one that may be left out.
     pub fn get<T: FromValue<'a>>(&self, key: &str) -> Result<T, Error> {
+        self.note_read(key);
         Ok(self.object.get(key)?)
     }
 
     /// The same with a default.
     pub fn get_or<T: FromValue<'a>>(&self, key: &str, default: T) -> Result<T, Error> {
+        self.note_read(key);
         Ok(self.object.get_or(key, default)?)
     }
 

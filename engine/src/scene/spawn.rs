@@ -1,6 +1,5 @@
 //! Turns the records of a scene or a prefab into entities.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
@@ -36,7 +35,6 @@ pub(super) struct Spawner {
     /// A stack, whose memory is kept so that spawning a prefab allocates nothing.
     casts: Vec<Cast>,
     depth: usize,
-    warned_of: Vec<Box<str>>,
 }
 
 impl Spawner {
@@ -47,14 +45,6 @@ impl Spawner {
 
     fn cast(&mut self) -> &mut Cast {
         &mut self.casts[self.depth - 1]
-    }
-
-    fn is_first_warning(&mut self, name: &str) -> bool {
-        let is_first = !self.warned_of.iter().any(|known| **known == *name);
-        if is_first {
-            self.warned_of.push(name.into());
-        }
-        is_first
     }
 }
 
@@ -160,7 +150,14 @@ impl Engine {
     /// Says whether the game has registered the name.
     fn make_own(&mut self, owner: Entity, object: Object<'_>) -> Result<bool, Error> {
         let maker = self.scenes.makers.iter().find(|maker| object.is(maker.name)).copied();
-        maker.map_or(Ok(false), |maker| (maker.make)(&Settings { object, owner }, self).map(|()| true))
+        let Some(maker) = maker else { return Ok(false) };
+        let settings = Settings::new(object, owner);
+        (maker.make)(&settings, self)?;
+        for key in settings.unread() {
+            let (name, owner) = (maker.name, self.world.describe(owner));
+            self.warnings.give(key, format_args!("`{name}` of {owner} does not read `{key}`; check its spelling"));
+        }
+        Ok(true)
     }
 
     fn offer(&mut self, entity: Entity, component: &Component<'_>) -> Result<(), Error> {
@@ -169,12 +166,10 @@ impl Engine {
             is_taken |= module.component.map_or(Ok(false), |hook| hook(engine, entity, component))?;
             Ok(())
         })?;
-        if !is_taken
-            && let Some((name, method)) = needs(component)
-            && self.scenes.spawner.is_first_warning(name)
-        {
+        if !is_taken && let Some((name, method)) = needs(component) {
             let owner = self.world.describe(entity);
-            println!("warning: `{name}` of {owner} does nothing; call Engine::{method} before loading it");
+            self.warnings
+                .give(name, format_args!("`{name}` of {owner} does nothing; call Engine::{method} before loading it"));
         }
         Ok(())
     }

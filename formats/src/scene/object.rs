@@ -58,6 +58,13 @@ fn is_same_name(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
+impl Property<'_> {
+    /// Whether it has this name, whatever the letter case, spaces, `_` and `-`.
+    pub fn is(&self, name: &str) -> bool {
+        is_same_name(self.name, name)
+    }
+}
+
 impl<'a> Object<'a> {
     /// Whether it has this name. A namespace before its own, as in `Game.Scripts.Turret`, may be left out.
     pub fn is(&self, name: &str) -> bool {
@@ -66,7 +73,7 @@ impl<'a> Object<'a> {
 
     /// A property that must be there, unless `T` is an `Option`.
     pub fn get<T: FromValue<'a>>(&self, name: &str) -> Result<T, PropertyError> {
-        let property = self.properties.iter().find(|property| is_same_name(property.name, name));
+        let property = self.properties.iter().find(|property| property.is(name));
         let value = property.map_or(Value::Null, |property| property.value);
         T::from_value(value).ok_or_else(|| PropertyError {
             object: self.name.into(),

@@ -61,6 +61,7 @@ impl Emitter {
 }
 
 static MODULE: Module = Module {
+    method: "with_particles",
     component: Some(add_component),
     unload: Some(|engine| engine.particles.clear()),
     step: Some(step),

@@ -68,7 +68,12 @@ impl Source {
     }
 }
 
-static MODULE: Module = Module { component: Some(add_component), frame: Some(exempt), ..Module::new(Order::Effects) };
+static MODULE: Module = Module {
+    method: "with_shadows",
+    component: Some(add_component),
+    frame: Some(exempt),
+    ..Module::new(Order::Effects)
+};
 
 impl Engine {
     /// Draws [`Shadow`]s, and those of models that cast one. `gpu.set_shadow_brightness` says how dark they are.

@@ -207,6 +207,7 @@ impl Sprite {
 }
 
 static MODULE: Module = Module {
+    method: "with_sprites",
     component: Some(add_component),
     spawned: Some(restyle),
     step: Some(step),

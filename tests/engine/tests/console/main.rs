@@ -14,6 +14,7 @@ mod gui;
 mod input;
 mod manners;
 mod memory;
+mod mistakes;
 mod pads;
 mod physics;
 mod render;

@@ -29,13 +29,14 @@ pub struct Wanted {
 impl Wanted {
     pub const ANY: Self = Self { what: "asset", markers: &[], extension: "" };
     pub const ENVIRONMENT: Self = Self { what: "environment", markers: &["Environment"], extension: "dcenv" };
-    pub const FONT: Self = Self { what: "font", markers: &["Font"], extension: "dcfont" };
-    pub const MODEL: Self = Self { what: "model", markers: &["Model"], extension: "dcmesh" };
-    pub const PICTURE: Self = Self { what: "texture or atlas", markers: &["Texture", "Sprites"], extension: "dctex" };
+    pub const FONT: Self = Self { what: "font", markers: &["Font", "BinFont"], extension: "dcfont" };
+    pub const MODEL: Self = Self { what: "model", markers: &["Model", "Mesh"], extension: "dcmesh" };
+    pub const PICTURE: Self =
+        Self { what: "texture or atlas", markers: &["Texture", "Raw", "Sprites"], extension: "dctex" };
     pub const PREFAB: Self = Self { what: "prefab", markers: &["Prefab"], extension: "dcprefab" };
     pub const SCENE: Self = Self { what: "scene", markers: &["Scene"], extension: "dcscene" };
     pub const SOUND: Self = Self { what: "sound", markers: &["Sound"], extension: "dcsnd" };
-    pub const TEXTURE: Self = Self { what: "texture", markers: &["Texture"], extension: "dctex" };
+    pub const TEXTURE: Self = Self { what: "texture", markers: &["Texture", "Raw"], extension: "dctex" };
 
     /// The name that a build would give the result of the file at `path`, were it there.
     fn likely_name(self, path: &str) -> String {

@@ -58,3 +58,47 @@ fn a_scenes_orbit_starts_in_place_and_turns_with_the_triggers(console: Periphera
     assert_near(engine.renderer.view().eye + engine.renderer.view().forward * 4.0, Vec3::X * 2.0);
     Ok(())
 }
+
+/// A player who floats at the origin, and walks at 6 units a second.
+fn spawn_player(engine: &mut Engine) -> Entity {
+    engine.physics.gravity = Vec3::ZERO;
+    engine.world.spawn((Player { movement_speed: 6.0, jump_force: 0.0, look_sensitivity: 1.0 }, Character::new()))
+}
+
+/// Holds the stick for a third of a second.
+fn push_stick(engine: &mut Engine, way: &str) -> Result<(), Error> {
+    if !act(&alloc::format!("+2..+22 A stick {way}")) {
+        skip("needs the simulator");
+    }
+    (0..26).try_for_each(|_| engine.draw())
+}
+
+#[dc_engine::test]
+fn a_player_walks_straight_at_a_following_camera_and_round_it(console: Peripherals) -> Result<(), Error> {
+    let mut engine = Engine::new(console)?.with_player_controls();
+    let hero = spawn_player(&mut engine);
+    engine.world.spawn((Camera::default().with_rig(Rig::follow(hero, 5.0).with_angles(0.0, 0.0)),));
+    push_stick(&mut engine, "0 1")?;
+    let end = engine.world.position(hero).unwrap();
+    assert!(end.x.abs() < 0.01 && end.z > 1.8, "{end}");
+    assert_near(engine.renderer.view().forward, Vec3::NEG_Z);
+
+    // Two units of a circle with a radius of five, less what the camera has yet to make up.
+    push_stick(&mut engine, "1 0")?;
+    let forward = engine.renderer.view().forward;
+    assert!((0.25..0.4).contains(&forward.x), "{forward}");
+    Ok(())
+}
+
+#[dc_engine::test]
+fn the_stick_turns_a_player_who_carries_the_camera(console: Peripherals) -> Result<(), Error> {
+    let mut engine = Engine::new(console)?.with_player_controls();
+    let hero = spawn_player(&mut engine);
+    engine.world.spawn_child(hero, (Camera::default(),));
+    push_stick(&mut engine, "1 0")?;
+    let (sin, cos) = (math::sin(2.5 / 3.0), math::cos(2.5 / 3.0));
+    assert_near(engine.renderer.view().forward, vec3(sin, 0.0, -cos));
+    push_stick(&mut engine, "0 1")?;
+    assert!(engine.world.position(hero).unwrap().distance(vec3(-sin, 0.0, cos) * 2.0) < 0.15);
+    Ok(())
+}
