@@ -1,4 +1,4 @@
-//! What turrets shoot, and the sword sends back. Bolts are made once for a room and used over and over.
+//! What turrets shoot, and the sword sends back. Bolts are made once, and used over and over.
 
 use dc_engine::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn stock(engine: &mut Engine) -> Result<(), Error> {
     let prefab = engine.load_prefab(assets::prefabs::BOLT_CHPREFAB)?;
     for _ in 0..MOST {
         let bolt = engine.spawn_prefab(&prefab, Transform::IDENTITY)?;
-        engine.world.insert_one(bolt, Bolt::default());
+        engine.world.insert(bolt, (Bolt::default(), Persistent));
     }
     clear(engine);
     Ok(())

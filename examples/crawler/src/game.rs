@@ -20,7 +20,7 @@ use crate::room::Room;
 
 const FIRST_ROOM: Asset<Scene> = levels::GATEHOUSE_CHSCENE;
 /// The forge needs more than the default.
-const MOST_VERTICES: usize = 32_000;
+const MOST_VERTICES: usize = 36_000;
 const FADE_SECONDS: f32 = 0.3;
 /// How long the hero's death or triumph is shown before a menu covers it.
 const ENDING_STEPS: u32 = 90;
@@ -69,6 +69,7 @@ impl Game {
             .with_component::<Room>("Room");
         engine.manners.on_reset = OnReset::Scene(levels::TITLE_CHSCENE.into());
         cues::load(&mut engine)?;
+        bolts::stock(&mut engine)?;
         let (hud, menus) = (Hud::load(&engine), Menus::load(&mut engine)?);
         engine.load_scene(levels::TITLE_CHSCENE)?;
         engine.start_load();
@@ -109,11 +110,11 @@ impl Game {
         self.menus.close(engine);
         self.steps = 0;
         engine.particles.set_seed(1);
+        bolts::clear(engine);
         self.room = engine.world.query_mut::<&Room>().into_iter().next().cloned();
         let Some(room) = &self.room else { return self.enter_title() };
         self.screen = Screen::Playing;
         engine.audio.play_music(&room.music);
-        bolts::stock(engine)?;
         self.progress.room = engine.scenes.path().into();
         // A new game leaves an old save alone until its first room is won.
         if self.progress.room != FIRST_ROOM.path() && self.checkpoint.as_ref() != Some(&self.progress) {

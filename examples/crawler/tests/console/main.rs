@@ -102,7 +102,9 @@ fn the_playthrough_wins_at_speed(console: Peripherals) -> Result<(), Error> {
     let mut meter = Meter::default();
     let mut rooms = ["cistern", "crypt", "forge"].into_iter().peekable();
     let mut fight = None;
-    while game.screen != Screen::Victory {
+    // The first frame uploads the title's textures, behind the loading picture.
+    game.frame()?;
+    while game.screen != Screen::Victory || game.engine.world.find("score").is_none() {
         assert_ne!(game.screen, Screen::Defeat, "the hero died in {}", game.progress.room);
         meter.frame(game)?;
         if let Some(room) = rooms.next_if(|room| is_in(game, room)) {
@@ -112,7 +114,6 @@ fn the_playthrough_wins_at_speed(console: Peripherals) -> Result<(), Error> {
             fight = Some(Snapshot::take(&game.engine));
         }
     }
-    play_until(game, "the last menu", |game| game.engine.world.find("score").is_some())?;
     assert_eq!(rooms.next(), None);
     assert!(game.progress.gold > 200 && game.progress.falls == 0, "{:?}", game.progress);
     assert_eq!(game.engine.audio.statistics().starvations, 0, "the music had a gap");

@@ -58,7 +58,11 @@ impl Meter {
         let statistics = engine.gpu.statistics();
         assert_eq!(statistics.dropped, 0, "a frame was too big to show");
         if !was_black && engine.scenes.fade() < 1.0 {
-            self.cpu.add(time - statistics.wait_time);
+            let busy = time - statistics.wait_time;
+            if busy >= THIRTIETH {
+                println!("step {} of {} took {} us", game.steps(), game.progress.room, busy.as_micros());
+            }
+            self.cpu.add(busy);
             self.pvr.add(statistics.render_time);
             self.fields[(engine.gpu.vblanks() - blank).clamp(1, 3) as usize - 1] += 1;
         }
