@@ -151,6 +151,12 @@ impl Mover<'_> {
         let (floor, is_level) = (self.foot() + from.height, from.normal.y > 0.9999);
         let (start, earlier_blows) = (self.capsule, self.blows.len());
         self.slide(travel, Gait::Walking, None);
+        // Under a ceiling that falls more gently than the ground, the only way out is along the ceiling.
+        let is_ceiling = |(_, blow): &(Id, Impact)| blow.normal.y < -0.5;
+        let is_stuck = self.capsule.centre.distance_squared(start.centre) < 1e-4 * travel.length_squared();
+        if !is_level && is_stuck && self.blows[earlier_blows..].iter().any(is_ceiling) {
+            self.slide(travel, Gait::Free, None);
+        }
         let highest = floor + self.step_height + STEP_TOLERANCE;
         let is_step = |(_, blow): &(Id, Impact)| blow.normal.y < self.footing && blow.point.y <= highest;
         if self.blows[earlier_blows..].iter().any(is_step) {

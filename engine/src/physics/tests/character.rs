@@ -247,8 +247,8 @@ fn characters_block_each_other_and_a_launch_fades() {
 
 #[test]
 fn a_wanderer_never_enters_the_scenery() {
-    // The last falls into a crevice between three surfaces.
-    for (seed, stuff) in cases(12).chain([404]).flat_map(|seed| STUFFS.map(|stuff| (seed, stuff))) {
+    // The last two fall into a crevice between three surfaces, and wedge themselves under a ceiling.
+    for (seed, stuff) in cases(12).chain([404, 418]).flat_map(|seed| STUFFS.map(|stuff| (seed, stuff))) {
         let mut random = Rng::with_seed(seed);
         let (mut lab, walker) = Lab::with_walker(stuff);
         lab.mesh(block(vec3(-6.0, -2.0, -6.0), vec3(6.0, 5.0, 6.0)));

@@ -118,17 +118,20 @@ fn searching_a_mesh_finds_what_trying_every_triangle_does() {
             let (origin, direction) = (within(&mut random, 9.0), normalize(within(&mut random, 1.0)));
             let sphere = Convex::Capsule(Capsule::sphere(origin, 0.4));
             let by_ray = triangles.iter().filter_map(|piece| Some(ray(origin, direction, 12.0, piece)?.time));
-            let by_sphere =
-                triangles.iter().filter_map(|piece| Some(sweep(&sphere, direction * 12.0, piece, 0.0)?.time * 12.0));
+            let by_sphere = |radius: f32| {
+                let sphere = Convex::Capsule(Capsule::sphere(origin, radius));
+                let times =
+                    triangles.iter().filter_map(|piece| Some(sweep(&sphere, direction * 12.0, piece, 0.0)?.time));
+                times.fold(1.0, f32::min) * 12.0
+            };
             let distance = |hit: Option<Hit>| hit.map_or(12.0, |hit| hit.distance);
             let found = lab.physics.ray_cast(origin, direction, 12.0, Filter::SOLID);
             hits += usize::from(found.is_some());
             assert_about(distance(found), by_ray.fold(12.0, f32::min), 0.01);
-            assert_about(
-                distance(lab.physics.sphere_cast(origin, 0.4, direction, 12.0, Filter::SOLID)),
-                by_sphere.fold(12.0, f32::min),
-                0.03,
-            );
+            // A graze may count or not, so the answer lies between those of a sphere a hair larger and a hair smaller.
+            let found = distance(lab.physics.sphere_cast(origin, 0.4, direction, 12.0, Filter::SOLID));
+            let allowed = by_sphere(0.401) - 1e-3..=by_sphere(0.399) + 1e-3;
+            assert!(allowed.contains(&found), "seed {seed}: {found} is not in {allowed:?}");
             let mut overlaps = false;
             lab.physics.overlap_sphere(origin, 0.4, Filter::SOLID, |_| overlaps = true);
             assert_eq!(overlaps, triangles.iter().any(|piece| gap(&sphere, piece, 0.0).is_some()));
