@@ -7,7 +7,7 @@ pub use crate::effects::{Effect, Emitter, Facing, ParticleStyle, Primitive, Shad
 pub use crate::gui::{Anchor, Control, Menu, Rect, TextStyle, Widget};
 pub use crate::input::{Action, Button, Direction};
 pub use crate::manners::OnReset;
-pub use crate::math::{self, Quat, Random, Vec2, Vec3, vec2, vec3};
+pub use crate::math::{self, FloatMath, Quat, Random, Vec2, Vec3, vec2, vec3};
 pub use crate::physics::{Character, Collider, Filter, Player, RigidBody};
 pub use crate::render::{Camera, Fog, Light, Material, Rig, Sun, Surface, Visual};
 pub use crate::save::{Outcome, SaveFile};

@@ -5,9 +5,11 @@
 //! glam takes square roots and sines in software. That suits game logic; for a loop over many things, [`length`],
 //! [`normalize`] and [`rotation`] use the FPU's instructions.
 
+mod float;
 mod random;
 
 pub use dc_hal::math::{acos, asin, atan2, ceil, exp, floor, inverse_sqrt, ln, powf, round, sin_cos, sqrt, tan};
+pub use float::FloatMath;
 pub use glam::{Affine3, EulerRot, Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 pub use random::Random;
 
