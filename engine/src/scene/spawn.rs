@@ -7,6 +7,8 @@ use dc_formats::scene::{self as stored, Component, Object, Scene, SceneKind};
 use dc_hal::println;
 
 use super::{Settings, SpawnZone, Transition};
+use crate::asset::Texture;
+use crate::render::Visual;
 use crate::world::{Id, Persistent};
 use crate::{Engine, Entity, Error, Transform};
 
@@ -117,13 +119,14 @@ impl Engine {
 
     fn equip(&mut self, entity: Entity, record: &stored::Entity<'_>) -> Result<(), Error> {
         let mut is_player = [record.name, record.tag].iter().any(|word| word.eq_ignore_ascii_case("player"));
-        let mut is_tree = false;
+        let (mut is_tree, mut texture) = (false, None);
         for component in record.components {
             is_player |= matches!(component, Component::Player(_));
             match component {
                 Component::Transition(stored) => self.add_transition(entity, &stored),
                 Component::Spawn(stored) => _ = self.world.insert_one(entity, SpawnZone::from(stored)),
                 Component::Custom(own) if own.is("ModelTree") => is_tree = own.get_or("Value", true)?,
+                Component::Custom(own) if own.is("ModelTexture") => texture = Some(own.get("Value")?),
                 Component::Custom(own) if own.is("Persistent") => {
                     if own.get_or("Value", true)? {
                         self.world.insert_one(entity, Persistent);
@@ -135,6 +138,12 @@ impl Engine {
         }
         if is_player && self.world.player().is_none() {
             self.world.set_player(entity);
+        }
+        if let Some(path) = texture {
+            let Some(visual) = self.world.get_mut::<Visual>(entity) else {
+                return Err(Error::new("", "`ModelTexture` needs a `Model` beside it"));
+            };
+            visual.set_texture(Some(self.cache.request_path::<Texture>(path).into()));
         }
         if is_tree { self.split_model(entity) } else { Ok(()) }
     }

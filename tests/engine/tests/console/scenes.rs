@@ -64,6 +64,17 @@ fn a_project_starts_a_scene_whose_behaviours_spawn_and_despawn(console: Peripher
 }
 
 #[dc_engine::test]
+fn a_scene_gives_a_model_another_texture(console: Peripherals) -> Result<(), Error> {
+    let mut engine = rooms::start(console)?;
+    engine.load_scene(assets::PAINTED_CHSCENE)?;
+    play(&mut engine, 2)?;
+    assert_screen(&mut engine, "00fc00")?;
+    let error = engine.load_scene(assets::UNPAINTED_CHSCENE).unwrap_err().to_string();
+    assert!(error.ends_with("ghost: `ModelTexture` needs a `Model` beside it"), "{error}");
+    Ok(())
+}
+
+#[dc_engine::test]
 fn a_door_fades_to_another_scene_and_carries_the_hero_there(console: Peripherals) -> Result<(), Error> {
     let mut engine = rooms::start(console)?;
     engine.load_scene(assets::HALL_CHSCENE)?;
