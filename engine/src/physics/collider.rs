@@ -187,4 +187,9 @@ impl Collider {
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
+
+    /// From the entity's origin to the shape's, in the entity's space.
+    pub fn offset(&self) -> Vec3 {
+        self.offset
+    }
 }

@@ -6,7 +6,7 @@ use core::f32::consts::{FRAC_PI_2, PI, TAU};
 use super::{Camera, Renderer};
 use crate::input::{Button, Direction};
 use crate::math::{self, Quat, Vec2, Vec3};
-use crate::physics::{Filter, Player};
+use crate::physics::{Collider, Filter, Player};
 use crate::world::World;
 use crate::{Engine, Entity};
 
@@ -95,6 +95,8 @@ pub(super) struct Motion {
     focus: Vec3,
     heading: f32,
     reach: f32,
+    /// Takes a camera that has had to come closer towards the middle of its target.
+    shift: Vec3,
 }
 
 impl Rig {
@@ -164,6 +166,12 @@ impl Renderer {
     }
 }
 
+/// From an entity's origin to the middle of its collider.
+fn middle(world: &World, entity: Entity) -> Option<Vec3> {
+    let offset = world.get::<Collider>(entity)?.offset();
+    Some(world.placement(entity)?.transform_vector3(offset))
+}
+
 /// Whether an entity is a player, or is carried by one.
 fn is_steered(world: &World, entity: Entity) -> bool {
     world.has::<Player>(entity) || world.ancestors(entity).any(|above| world.has::<Player>(above))
@@ -182,7 +190,7 @@ pub(super) fn steer(engine: &mut Engine, camera: Entity, seconds: f32) {
 
     let before = engine.renderer.motion.filter(|motion| motion.camera == camera);
     let Some((motion, rotation)) = advance(engine, camera, before, seconds) else { return };
-    let position = motion.focus + rotation * Vec3::Z * motion.reach;
+    let position = motion.focus + rotation * Vec3::Z * motion.reach + motion.shift;
     engine.world.set_pose(camera, position, rotation);
     if motion.focus == motion.goal && before.is_none_or(|before| before.goal.distance_squared(motion.goal) > 1.0) {
         engine.world.teleport(camera, position);
@@ -194,7 +202,7 @@ fn advance(engine: &Engine, camera: Entity, before: Option<Motion>, seconds: f32
     let component = engine.world.get::<Camera>(camera)?;
     let rig = component.rig.as_ref()?;
     let (target, goal, heading) = rig.locate(&engine.world, before.and_then(|motion| motion.target))?;
-    let arrived = Motion { camera, target, goal, focus: goal, heading, reach: rig.distance };
+    let arrived = Motion { camera, target, goal, focus: goal, heading, reach: rig.distance, shift: Vec3::ZERO };
     let is_near = |motion: &Motion| motion.goal.distance_squared(goal) < (0.25 * rig.distance * rig.distance).max(1.0);
     let from = before.filter(is_near).unwrap_or(arrived);
 
@@ -211,8 +219,15 @@ fn advance(engine: &Engine, camera: Entity, before: Option<Motion>, seconds: f32
     let rotation = math::rotation(Vec3::Y, heading + rig.yaw) * math::rotation(Vec3::X, -rig.pitch);
     // It ducks in front of a wall at once, and draws back gently.
     let mut reach = from.reach + (rig.distance - from.reach) * share(rig.lag * SWING_LAG);
-    if let Some(clearance) = engine.renderer.clearance.filter(|_| rig.avoids_walls) {
-        reach = clearance(engine, target, focus, rotation * Vec3::Z, reach);
+    let mut shift = Vec3::ZERO;
+    if let Some(clearance) = engine.renderer.clearance.filter(|_| rig.avoids_walls && rig.distance > 0.0) {
+        // A target's origin is often at its feet, where every bump in the ground would count as a wall.
+        let unaimed = target.filter(|_| rig.offset == Vec3::ZERO);
+        let lift = unaimed.and_then(|target| middle(&engine.world, target)).unwrap_or(Vec3::ZERO);
+        let way = rotation * Vec3::Z - lift / rig.distance;
+        let stretch = math::length(way).max(f32::EPSILON);
+        reach = clearance(engine, target, focus + lift, way, reach * stretch) / stretch;
+        shift = lift * (1.0 - reach / rig.distance);
     }
-    Some((Motion { focus, heading, reach, ..arrived }, rotation))
+    Some((Motion { focus, heading, reach, shift, ..arrived }, rotation))
 }

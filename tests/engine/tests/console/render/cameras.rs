@@ -65,6 +65,23 @@ fn spawn_player(engine: &mut Engine) -> Entity {
     engine.world.spawn((Player { movement_speed: 6.0, jump_force: 0.0, look_sensitivity: 1.0 }, Character::new()))
 }
 
+#[dc_engine::test]
+fn a_bump_at_the_targets_feet_is_no_wall(console: Peripherals) -> Result<(), Error> {
+    let mut engine = Engine::new(console)?.with_physics();
+    let hero = engine.world.spawn((Collider::capsule(0.3, 1.2).with_offset(Vec3::Y * 0.6), RigidBody::kinematic()));
+    engine.world.spawn((Transform::at(vec3(0.0, 0.0, 0.5)), Collider::cuboid(Vec3::splat(0.1))));
+    let camera = engine.world.spawn((Camera::default().with_rig(Rig::follow(hero, 6.0).with_angles(0.0, 0.3)),));
+    engine.simulate(2)?;
+    let free = vec3(0.0, 0.3_f32.sin(), 0.3_f32.cos()) * 6.0;
+    assert_near(engine.world.position(camera).unwrap(), free);
+
+    // A wall's face is at 2.25, and the camera keeps 0.25 from it.
+    engine.world.spawn((Transform::at(vec3(0.0, 0.0, 2.75)), Collider::cuboid(vec3(20.0, 20.0, 1.0))));
+    engine.simulate(2)?;
+    assert_near(engine.world.position(camera).unwrap(), (Vec3::Y * 0.6).lerp(free, 2.0 / free.z));
+    Ok(())
+}
+
 /// Holds the stick for a third of a second.
 fn push_stick(engine: &mut Engine, way: &str) -> Result<(), Error> {
     if !act(&alloc::format!("+2..+22 A stick {way}")) {
