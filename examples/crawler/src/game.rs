@@ -1,6 +1,6 @@
 //! The way from screen to screen, and saving.
 
-use dc_engine::asset::{Asset, Scene};
+use dc_engine::asset::{Asset, Scene, Sound};
 use dc_engine::manners::OnReset;
 use dc_engine::prelude::*;
 use dc_engine::pvr::Config;
@@ -55,6 +55,7 @@ pub struct Game {
     steps: u32,
     menus: Menus,
     hud: Hud,
+    title_music: Handle<Sound>,
 }
 
 impl Game {
@@ -71,10 +72,22 @@ impl Game {
         cues::load(&mut engine)?;
         bolts::stock(&mut engine)?;
         let (hud, menus) = (Hud::load(&engine), Menus::load(&mut engine)?);
+        // Finding the first tune takes a seek, which would hold up a frame of the title.
+        let title_music = engine.cache.load(music::TITLE_OGG)?;
         engine.load_scene(levels::TITLE_CHSCENE)?;
         engine.start_load();
         let progress = Progress::default();
-        Ok(Self { engine, screen: Screen::Title, progress, checkpoint: None, room: None, steps: 0, menus, hud })
+        Ok(Self {
+            engine,
+            screen: Screen::Title,
+            progress,
+            checkpoint: None,
+            room: None,
+            steps: 0,
+            menus,
+            hud,
+            title_music,
+        })
     }
 
     /// Plays the steps that are due, and draws the result.
@@ -128,7 +141,7 @@ impl Game {
 
     fn enter_title(&mut self) -> Result<(), Error> {
         self.screen = Screen::Title;
-        self.engine.audio.play_music(&self.engine.cache.request(music::TITLE_OGG));
+        self.engine.audio.play_music(&self.title_music);
         self.menus.open(&mut self.engine, Page::Title)?;
         self.offer_continue()?;
         println!("title");
@@ -185,7 +198,7 @@ impl Game {
             return self.menus.open(&mut self.engine, Page::Defeat);
         }
         self.menus.open(&mut self.engine, Page::Victory)?;
-        self.engine.audio.play_music(&self.engine.cache.request(music::TITLE_OGG));
+        self.engine.audio.play_music(&self.title_music);
         if let Some(score) = self.menus.widget(&mut self.engine.world, "score") {
             let Progress { gold, falls, seconds, .. } = self.progress;
             let (minutes, seconds) = (seconds as u32 / 60, seconds as u32 % 60);
