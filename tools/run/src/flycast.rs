@@ -77,6 +77,7 @@ pub(crate) struct Flycast {
     frames: u64,
     is_held: bool,
     released_at: Instant,
+    has_warned_of_lua: bool,
     debugging: Option<Debugging>,
 }
 
@@ -134,6 +135,7 @@ impl Flycast {
             frames: 0,
             is_held: false,
             released_at: Instant::now(),
+            has_warned_of_lua: false,
             debugging,
         })
     }
@@ -168,8 +170,12 @@ impl Flycast {
             Ok(event) => Ok(event),
             Err(RecvTimeoutError::Disconnected) => self.explain_end(),
             Err(RecvTimeoutError::Timeout) if self.debugging.is_some() => Ok(Event::Waiting),
-            // With a window, the user may have paused it.
-            Err(RecvTimeoutError::Timeout) if self.screen.is_none() || self.released_at.elapsed() < START_LIMIT => {
+            Err(RecvTimeoutError::Timeout) if self.released_at.elapsed() < START_LIMIT => Ok(Event::Waiting),
+            // With a window, the user may have paused it, and can play without Lua.
+            Err(RecvTimeoutError::Timeout) if self.screen.is_none() => {
+                if self.frames == 0 && !std::mem::replace(&mut self.has_warned_of_lua, true) {
+                    eprintln!("warning: Flycast has reported no frame; `--input` and `--frames` need a build with Lua");
+                }
                 Ok(Event::Waiting)
             }
             Err(RecvTimeoutError::Timeout) => bail!(
