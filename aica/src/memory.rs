@@ -52,6 +52,9 @@ impl Heap {
         if gaps[index].is_empty() {
             gaps.remove(index);
         }
+        // Each block may leave a gap, and freeing happens in any frame, so it must not allocate.
+        let spare = (Rc::strong_count(&self.0) + 1).saturating_sub(gaps.len());
+        gaps.reserve(spare);
         Ok(Block { range, heap: self.clone() })
     }
 
@@ -103,7 +106,9 @@ mod tests {
                 }
                 Err(error) => {
                     assert!(matches!(error, Error::OutOfMemory { largest, .. } if largest < wanted));
+                    let capacity = heap.0.borrow().capacity();
                     blocks.retain(|_| random.bool());
+                    assert_eq!(heap.0.borrow().capacity(), capacity, "freeing allocated");
                 }
             }
             assert_eq!(heap.usage().used, blocks.iter().map(|block| block.range.len()).sum::<usize>());
