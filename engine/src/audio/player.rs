@@ -14,6 +14,7 @@ use super::streaming::Streaming;
 use crate::Error;
 use crate::asset::Sound;
 use crate::cache::{Cache, Handle, Streamer};
+use crate::files::File;
 
 /// A load calls far more often than the mix is worth working out.
 const SHORTEST_TURN_SECONDS: f32 = 0.01;
@@ -40,6 +41,8 @@ struct Hardware {
     aica: Aica,
     cache: Cache,
     sounding: Vec<Sounding>,
+    /// The files of stopped streams. Cancelling a read would hold the frame for a seek, so each is left to end.
+    closing: Vec<File>,
     is_mono: bool,
     last_turn: Instant,
 }
@@ -53,11 +56,9 @@ impl Player {
     pub fn new(aica: Aica, cache: Cache, mix: Rc<RefCell<Mix>>) -> Self {
         // So that no frame allocates.
         mix.borrow_mut().playing.reserve_exact(MAX_VOICES);
-        let sounding = Vec::with_capacity(64);
-        Self {
-            mix,
-            hardware: RefCell::new(Hardware { aica, cache, sounding, is_mono: false, last_turn: Instant::now() }),
-        }
+        let (sounding, closing) = (Vec::with_capacity(64), Vec::with_capacity(4));
+        let hardware = Hardware { aica, cache, sounding, closing, is_mono: false, last_turn: Instant::now() };
+        Self { mix, hardware: RefCell::new(hardware) }
     }
 }
 
@@ -138,9 +139,11 @@ impl Hardware {
     fn tidy(&mut self, mix: &mut Mix) -> Result<(), Error> {
         let is_gone = |sounding: &mut Sounding| mix.find(sounding.voice).is_none_or(|playing| !playing.has_channel);
         let mut outcome = Ok(());
+        self.closing.retain(File::is_reading);
         for gone in self.sounding.extract_if(.., is_gone) {
-            if let Channel::Effect(voice) = gone.channel {
-                outcome = outcome.and(self.aica.stop(voice));
+            match gone.channel {
+                Channel::Effect(voice) => outcome = outcome.and(self.aica.stop(voice)),
+                Channel::Stream(stream) => self.closing.extend(stream.close()),
             }
         }
         if core::mem::replace(&mut self.is_mono, mix.is_mono) != mix.is_mono {

@@ -164,6 +164,11 @@ impl Streaming {
         count.wrapping_sub(core::mem::replace(&mut self.starvations, count))
     }
 
+    /// Stops the sound. Gives back its file if the drive is still at work on that.
+    pub fn close(self) -> Option<File> {
+        Some(self.file).filter(File::is_reading)
+    }
+
     fn wrap(&self, offset: usize) -> usize {
         offset.checked_sub(self.queue.len()).unwrap_or(offset)
     }

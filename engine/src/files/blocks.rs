@@ -43,6 +43,10 @@ impl Blocks {
         (self.size as usize).saturating_sub((index as usize).saturating_mul(BLOCK_SIZE)).min(BLOCK_SIZE)
     }
 
+    pub fn is_reading(&self) -> bool {
+        self.pending.as_ref().is_some_and(|(_, transfer)| !transfer.is_done())
+    }
+
     /// Asks for a block, and says whether [`take`](Self::take) would get it without waiting for the drive.
     pub fn is_ready(&mut self, index: u32) -> bool {
         let transfer = self.transfer(index);

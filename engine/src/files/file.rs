@@ -44,6 +44,11 @@ impl File {
         self.blocks.is_urgent = is_urgent;
     }
 
+    /// Whether a read is under way, which dropping the file might have to wait for.
+    pub(crate) fn is_reading(&self) -> bool {
+        self.blocks.is_reading()
+    }
+
     /// Moves the position, which may go past the end, and returns it.
     pub fn seek(&mut self, to: SeekFrom) -> Result<u64, Error> {
         let position = match to {
