@@ -1,0 +1,9 @@
+ENTRY(_start)
+
+SECTIONS
+{
+    .text 0x8C010000 : { *(.text.start) *(.text .text.*) }
+    .rodata : { *(.rodata .rodata.*) }
+    .data : { *(.data .data.*) }
+    .bss : { *(.bss .bss.*) }
+}

@@ -1,0 +1,11 @@
+//! Runs each kernel once, for `cargo dc run --profile-out`.
+
+#![no_std]
+#![no_main]
+
+#[dc_boot::entry]
+fn main(_console: dc_hal::Peripherals) {
+    for kernel in benchmarks::KERNELS {
+        dc_hal::println!("{} {:08x}", kernel.name, (kernel.run)());
+    }
+}
