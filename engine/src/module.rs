@@ -79,10 +79,14 @@ impl Module {
 impl Engine {
     /// Adding a module again does nothing. Those of one [`Order`] run in the order in which they were added.
     pub(crate) fn add_module(&mut self, module: &'static Module) {
-        if !self.modules.iter().any(|&known| core::ptr::eq(known, module)) {
+        if !self.has_added(module) {
             let place = self.modules.partition_point(|known| known.order <= module.order);
             self.modules.insert(place, module);
         }
+    }
+
+    pub(crate) fn has_added(&self, module: &Module) -> bool {
+        self.modules.iter().any(|&known| core::ptr::eq(known, module))
     }
 
     /// Visits each module once, though a visit may add others.

@@ -7,7 +7,7 @@ use dc_formats::model::{self, Affine, Model};
 
 use super::playback::Playback;
 use crate::cache::Handle;
-use crate::math::{Affine3, Vec3};
+use crate::math::{Affine3, to_affine3};
 use crate::{Error, asset};
 
 /// Room for a clip's name, so that changing clips does not allocate.
@@ -170,7 +170,7 @@ impl Animator {
     }
 
     pub(super) fn joint_at(&mut self, node: usize) -> Option<Affine3> {
-        self.placements(1.0).get(node).map(to_glam)
+        self.placements(1.0).get(node).map(to_affine3)
     }
 
     /// Reports a clip that the model lacks, once.
@@ -271,11 +271,6 @@ pub(super) fn find_joint(model: &Handle<asset::Model>, name: &str) -> Result<Opt
     let names = || data.model().nodes().map(|node| node.name());
     let node = names().position(|candidate| candidate.eq_ignore_ascii_case(name));
     node.map(Some).ok_or_else(|| unknown(model, "joint", name, &mut names()))
-}
-
-pub(super) fn to_glam(matrix: &Affine) -> Affine3 {
-    let [x, y, z, origin] = matrix.0.map(Vec3::from);
-    Affine3::from_cols(x, y, z, origin)
 }
 
 #[cold]

@@ -2,8 +2,8 @@
 
 use alloc::string::String;
 
-use super::animator::{Animator, find_joint, to_glam};
-use crate::math::Affine3;
+use super::animator::{Animator, find_joint};
+use crate::math::{Affine3, to_affine3};
 use crate::render::Visual;
 use crate::world::World;
 use crate::{Entity, Error, Transform, asset, cache::Handle};
@@ -38,7 +38,7 @@ impl Attachment {
             return Ok(self.find(animator.model())?.and_then(|node| animator.joint_at(node)));
         }
         let Some(visual) = world.get::<Visual>(parent) else { return Ok(None) };
-        Ok(self.find(&visual.model)?.zip(visual.model.get()).map(|(node, data)| to_glam(&data.rest()[node])))
+        Ok(self.find(&visual.model)?.zip(visual.model.get()).map(|(node, data)| to_affine3(&data.rest()[node])))
     }
 
     fn find(&mut self, model: &Handle<asset::Model>) -> Result<Option<usize>, Error> {

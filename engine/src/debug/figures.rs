@@ -2,7 +2,7 @@
 
 use core::f32::consts::{FRAC_PI_2, TAU};
 
-use crate::math::{Affine3, Vec3, length, normalize, sin_cos};
+use crate::math::{Affine3, Vec3, axes_along, length, sin_cos};
 
 /// Takes a line's two ends.
 pub(super) type Stroke<'a> = &'a mut dyn FnMut(Vec3, Vec3);
@@ -23,13 +23,6 @@ fn arc(center: Vec3, start: Vec3, quarter: Vec3, segments: u32, stroke: Stroke<'
     }
 }
 
-/// A unit vector along `direction`, or up if it has none, and two that are square to it.
-fn frame(direction: Vec3) -> [Vec3; 3] {
-    let axis = Some(normalize(direction)).filter(|axis| axis.length_squared() > 0.5).unwrap_or(Vec3::Y);
-    let (side, other) = axis.any_orthonormal_pair();
-    [axis, side, other]
-}
-
 pub(super) fn sphere(center: Vec3, radius: f32, stroke: Stroke<'_>) {
     for (start, quarter) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
         arc(center, start * radius, quarter * radius, SEGMENTS, stroke);
@@ -40,7 +33,7 @@ pub(super) fn capsule([bottom, top]: [Vec3; 2], radius: f32, stroke: Stroke<'_>)
     if bottom == top {
         return sphere(top, radius, stroke);
     }
-    let [axis, side, other] = frame(top - bottom).map(|unit| unit * radius);
+    let [axis, side, other] = axes_along(top - bottom).map(|unit| unit * radius);
     for (end, outward) in [(bottom, -axis), (top, axis)] {
         arc(end, side, other, SEGMENTS, stroke);
         arc(end, side, outward, SEGMENTS / 2, stroke);
@@ -51,7 +44,7 @@ pub(super) fn capsule([bottom, top]: [Vec3; 2], radius: f32, stroke: Stroke<'_>)
 
 pub(super) fn capsule_faces([bottom, top]: [Vec3; 2], radius: f32, fill: Fill<'_>) {
     const AROUND: u32 = 8;
-    let [axis, side, other] = frame(top - bottom).map(|unit| unit * radius);
+    let [axis, side, other] = axes_along(top - bottom).map(|unit| unit * radius);
     let rings = [(bottom, -1.0), (bottom, -0.5), (bottom, 0.0), (top, 0.0), (top, 0.5), (top, 1.0)];
     let point = |(end, latitude): (Vec3, f32), step: u32| {
         let (rise, width) = sin_cos(latitude * FRAC_PI_2);
@@ -67,13 +60,13 @@ pub(super) fn capsule_faces([bottom, top]: [Vec3; 2], radius: f32, fill: Fill<'_
 
 pub(super) fn arrow(from: Vec3, to: Vec3, stroke: Stroke<'_>) {
     stroke(from, to);
-    let [back, side, other] = frame(from - to).map(|unit| unit * (length(from - to) * 0.1).min(0.15));
+    let [back, side, other] = axes_along(from - to).map(|unit| unit * (length(from - to) * 0.1).min(0.15));
     [side, other, -side, -other].into_iter().for_each(|out| stroke(to, to + back * 2.0 + out));
 }
 
 /// A spot's cone, whose edges are `reach` long and `angle` from its axis.
 pub(super) fn cone(tip: Vec3, direction: Vec3, reach: f32, angle: f32, stroke: Stroke<'_>) {
-    let ([axis, side, other], (sin, cos)) = (frame(direction), sin_cos(angle));
+    let ([axis, side, other], (sin, cos)) = (axes_along(direction), sin_cos(angle));
     let (center, side, other) = (tip + axis * (reach * cos), side * (reach * sin), other * (reach * sin));
     arc(center, side, other, SEGMENTS, stroke);
     [side, other, -side, -other].into_iter().for_each(|out| stroke(tip, center + out));

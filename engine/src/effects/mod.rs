@@ -39,10 +39,6 @@ impl Engine {
         }
         self
     }
-
-    fn has_added(&self, module: &Module) -> bool {
-        self.modules.iter().any(|&known| core::ptr::eq(known, module))
-    }
 }
 
 /// The centre and the size of what a visual shows at rest, in its entity's space. `None` while it is loading.

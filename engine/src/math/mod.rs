@@ -25,6 +25,21 @@ pub fn cos(radians: f32) -> f32 {
     sin_cos(radians).1
 }
 
+/// A model's matrix as glam's.
+#[inline(always)]
+pub(crate) fn to_affine3(affine: &dc_formats::model::Affine) -> Affine3 {
+    let [x, y, z, origin] = affine.0;
+    Affine3::from_cols(x.into(), y.into(), z.into(), origin.into())
+}
+
+/// A unit vector along `direction`, or up if it has none, and two that are square to it.
+#[inline]
+pub(crate) fn axes_along(direction: Vec3) -> [Vec3; 3] {
+    let axis = Some(normalize(direction)).filter(|axis| axis.length_squared() > 0.5).unwrap_or(Vec3::Y);
+    let (side, other) = axis.any_orthonormal_pair();
+    [axis, side, other]
+}
+
 /// How long a vector is.
 #[inline]
 pub fn length(vector: Vec3) -> f32 {

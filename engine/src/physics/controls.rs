@@ -32,9 +32,7 @@ fn steer(engine: &mut Engine) -> Result<(), Error> {
     if stick != math::Vec2::ZERO {
         let (world, camera) = (&engine.world, engine.renderer.active_camera(&engine.world));
         let fixed = camera.filter(|&camera| world.get::<Camera>(camera).is_some_and(|camera| camera.rig.is_none()));
-        carrier = fixed.and_then(|camera| {
-            core::iter::once(camera).chain(world.ancestors(camera)).find(|&entity| world.has::<Player>(entity))
-        });
+        carrier = fixed.and_then(|camera| Player::carrying(world, camera));
         // The camera's right stays level when it looks straight down, which its forward does not.
         let camera = camera.and_then(|camera| world.placement(camera));
         let right = camera.map_or(Vec3::X, |camera| math::normalize(camera.matrix3.x_axis.with_y(0.0)));

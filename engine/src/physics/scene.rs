@@ -12,6 +12,7 @@ use crate::cache::Handle;
 use crate::math::{Vec3, vec3};
 use crate::module::{Module, Order};
 use crate::render::Visual;
+use crate::world::World;
 use crate::{Engine, Entity, Error};
 
 /// The component that marks a [`Character`] as the player's, with a scene's settings for it.
@@ -23,6 +24,13 @@ pub struct Player {
     pub jump_force: f32,
     /// Scales how fast it turns to face the way that it walks. At 0 it does not.
     pub look_sensitivity: f32,
+}
+
+impl Player {
+    /// The entity itself if it is a player, or else the nearest player above it.
+    pub(crate) fn carrying(world: &World, entity: Entity) -> Option<Entity> {
+        core::iter::once(entity).chain(world.ancestors(entity)).find(|&entity| world.has::<Self>(entity))
+    }
 }
 
 impl Default for Player {

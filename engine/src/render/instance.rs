@@ -3,7 +3,7 @@
 use alloc::rc::Rc;
 use core::ops::Range;
 
-use dc_formats::model::{Affine, Bounds, Grid, Sphere};
+use dc_formats::model::{Bounds, Grid, Sphere};
 use dc_hal::math::{self as fpu, Matrix};
 
 use super::view::Sight;
@@ -84,10 +84,4 @@ pub(super) fn stretch(Mat3 { x_axis: x, y_axis: y, z_axis: z }: &Mat3) -> f32 {
     let (xy, yz, zx) = (x.dot(*y).abs(), y.dot(*z).abs(), z.dot(*x).abs());
     let larger = |a: f32, b: f32| if a > b { a } else { b };
     math::sqrt(larger(larger(x.dot(*x) + xy + zx, y.dot(*y) + xy + yz), z.dot(*z) + yz + zx))
-}
-
-#[inline(always)]
-pub(super) fn to_affine3(affine: &Affine) -> Affine3 {
-    let [x, y, z, origin] = affine.0;
-    Affine3::from_cols(x.into(), y.into(), z.into(), origin.into())
 }

@@ -1,9 +1,9 @@
 //! The renderer's part in loading a scene, in a step, and in getting ready for a frame.
 
 use dc_formats::scene::{self, CameraMode, Component, Scene};
-use dc_pvr::Color;
 
 use super::{Camera, DebugView, Fog, Light, Projection, Renderer, Rig, RigMode, Sun, View, Visual, rig};
+use crate::effects::color;
 use crate::math::{Vec2, Vec3};
 use crate::module::{Module, Order};
 use crate::world::{Placement, World};
@@ -17,16 +17,14 @@ pub(crate) static MODULE: Module = Module {
     ..Module::new(Order::Render)
 };
 
-fn color([red, green, blue, alpha]: scene::Color) -> Color {
-    Color::rgba(red, green, blue, alpha)
-}
-
 impl Renderer {
     /// Takes the light and the fog of a scene or a `.chenv` file.
     pub fn set_environment(&mut self, environment: &scene::Environment<'_>) {
         self.ambient = Vec3::splat(environment.ambient);
-        self.sun = Some(Sun { direction: environment.sun_direction.into(), color: color(environment.sun_color) });
-        self.fog = environment.fog.map(|fog| Fog { color: color(fog.color), start: fog.start, end: fog.end });
+        self.sun =
+            Some(Sun { direction: environment.sun_direction.into(), color: color::from_scene(environment.sun_color) });
+        self.fog =
+            environment.fog.map(|fog| Fog { color: color::from_scene(fog.color), start: fog.start, end: fog.end });
     }
 
     /// The camera that the world is seen from.
@@ -48,7 +46,7 @@ fn begin_scene(engine: &mut Engine, scene: &Scene<'_>) -> Result<(), Error> {
 fn add_component(engine: &mut Engine, entity: Entity, component: &Component<'_>) -> Result<bool, Error> {
     match component {
         Component::Model(model) => {
-            let visual = Visual::new(engine.cache.request_path(model.path)).with_tint(color(model.tint));
+            let visual = Visual::new(engine.cache.request_path(model.path)).with_tint(color::from_scene(model.tint));
             engine.world.insert_one(entity, Visual { casts_shadow: model.casts_shadow, ..visual })
         }
         Component::Light(light) => engine.world.insert_one(entity, light_of(light)),
@@ -61,7 +59,7 @@ fn add_component(engine: &mut Engine, entity: Entity, component: &Component<'_>)
 fn light_of(light: &scene::Light) -> Light {
     Light {
         kind: light.kind,
-        color: color(light.color),
+        color: color::from_scene(light.color),
         intensity: light.intensity,
         radius: light.radius,
         inner_angle: light.inner_cutoff,

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use dc_formats::model::Affine;
 use dc_pvr::Gpu;
 
-use super::instance::{Ball, Instance, stretch, to_affine3};
+use super::instance::{Ball, Instance, stretch};
 use super::look::Look;
 use super::loops::Bone;
 use super::view::Sight;
@@ -14,7 +14,7 @@ use super::{DebugView, Statistics, Surface, View, Visual, skin};
 use crate::Error;
 use crate::animation::Animator;
 use crate::cache::ModelData;
-use crate::math::Affine3;
+use crate::math::{Affine3, to_affine3};
 use crate::world::{Placement, World};
 
 /// An animation may carry a model this many times its radius from its middle. One that could be in view then is posed,

@@ -172,11 +172,6 @@ fn middle(world: &World, entity: Entity) -> Option<Vec3> {
     Some(world.placement(entity)?.transform_vector3(offset))
 }
 
-/// Whether an entity is a player, or is carried by one.
-fn is_steered(world: &World, entity: Entity) -> bool {
-    world.has::<Player>(entity) || world.ancestors(entity).any(|above| world.has::<Player>(above))
-}
-
 /// The same angle between −π and π.
 fn wrap(angle: f32) -> f32 {
     angle - TAU * math::floor((angle + PI) * (1.0 / TAU))
@@ -208,7 +203,9 @@ fn advance(engine: &Engine, camera: Entity, before: Option<Motion>, seconds: f32
 
     let share = |lag: f32| if lag > 0.0 { seconds / (lag + seconds) } else { 1.0 };
     let focus = from.focus + (goal - from.focus) * share(rig.lag);
-    let turn = if rig.mode == RigMode::Follow && target.is_some_and(|target| is_steered(&engine.world, target)) {
+    let turn = if rig.mode == RigMode::Follow
+        && target.is_some_and(|target| Player::carrying(&engine.world, target).is_some())
+    {
         // A player walks relative to the camera, so swinging behind would have the two chase each other round.
         let (right, moved) = (math::rotation(Vec3::Y, from.heading + rig.yaw) * Vec3::X, focus - from.focus);
         math::atan2(-moved.dot(right), rig.distance)

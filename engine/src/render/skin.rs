@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use dc_formats::model::{Affine, Batch, Grid, Mesh, Vertex};
 use dc_hal::math::Matrix;
 
-use super::instance::{Ball, stretch, to_affine3};
+use super::instance::{Ball, stretch};
 use super::loops::{Bone, Share, fast};
-use crate::math::{self, Vec3};
+use crate::math::{self, Vec3, to_affine3};
 
 /// How much of an `i16` a posed position or normal may use. The rest is for rounding.
 const RANGE: f32 = 32_700.0;

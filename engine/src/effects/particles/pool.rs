@@ -10,7 +10,7 @@ use dc_hal::math::{mul_add, sin_cos_turns};
 use super::effect::{Effect, ParticleStyle};
 use crate::asset::Texture;
 use crate::cache::Handle;
-use crate::math::{Random, Vec3, normalize, sqrt, vec3};
+use crate::math::{Random, Vec3, axes_along, sqrt, vec3};
 
 /// A particle's `pace` is the lives that it would live in this many seconds.
 const PACE_SECONDS: f32 = 512.0;
@@ -156,8 +156,7 @@ impl Particles {
         let count = count.min((self.capacity - self.alive.len()) as u32);
         let Some(kind) = self.enrol(effect, count as usize) else { return };
         let (style, random) = (effect.style(), &mut self.random);
-        let ahead = Some(normalize(direction)).filter(|ahead| ahead.length_squared() > 0.5).unwrap_or(Vec3::Y);
-        let (side, up) = ahead.any_orthonormal_pair();
+        let [ahead, side, up] = axes_along(direction);
         for index in 0..count {
             let (place, age) = birth(index);
             // Equal steps of height cut equal areas from a sphere.

@@ -10,6 +10,7 @@ use dc_pvr::Color;
 use super::{BoxStyle, Control, Picture, Widget};
 use crate::animation::Animator;
 use crate::cache::Cache;
+use crate::effects::color;
 use crate::gui::{Anchor, Rect, TextStyle};
 use crate::math::powf;
 use crate::world::World;
@@ -114,7 +115,7 @@ fn widget(stored: &stored::Widget<'_>, cache: &Cache) -> Widget {
         true => Picture::Sprite(cache.request_path(path), stored.view.into()),
         false => Picture::Image(cache.request_path::<asset::Texture>(path).into()),
     });
-    let tint = color(stored.tint);
+    let tint = color::from_scene(stored.tint);
     let accent = if picture.is_none() && tint != Color::WHITE { tint } else { BoxStyle::DEFAULT.accent };
     Widget {
         placeholder: stored.placeholder.into(),
@@ -137,14 +138,14 @@ fn widget(stored: &stored::Widget<'_>, cache: &Cache) -> Widget {
 
 fn box_style(stored: &stored::BoxStyle, accent: Color) -> BoxStyle {
     BoxStyle {
-        color: color(stored.color),
-        focused_color: color(stored.focused_color),
-        pressed_color: color(stored.pressed_color),
-        gradient: stored.gradient.map(color),
+        color: color::from_scene(stored.color),
+        focused_color: color::from_scene(stored.focused_color),
+        pressed_color: color::from_scene(stored.pressed_color),
+        gradient: stored.gradient.map(color::from_scene),
         accent,
         rounding: stored.rounding,
         border_size: stored.border_size,
-        border_color: color(stored.border_color),
+        border_color: color::from_scene(stored.border_color),
         padding: stored.padding,
         focused_scale: stored.focused_scale,
         pressed_scale: stored.pressed_scale,
@@ -161,15 +162,11 @@ fn text_style(stored: &stored::TextStyle<'_>, cache: &Cache) -> TextStyle {
     TextStyle {
         font: stored.font.map(|path| cache.request_path(path)),
         size: stored.size,
-        color: color(stored.color),
-        shadow_color: if stored.has_shadow { color(stored.shadow_color) } else { Color::CLEAR },
+        color: color::from_scene(stored.color),
+        shadow_color: if stored.has_shadow { color::from_scene(stored.shadow_color) } else { Color::CLEAR },
         shadow_offset: stored.shadow_offset,
         letter_spacing: stored.letter_spacing,
         line_height: stored.line_height,
         anchor: ANCHORS[stored.vertical as usize][stored.horizontal as usize],
     }
-}
-
-fn color([red, green, blue, alpha]: stored::Color) -> Color {
-    Color::rgba(red, green, blue, alpha)
 }

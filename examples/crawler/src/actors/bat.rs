@@ -44,7 +44,7 @@ impl Behaviour for Bat {
             self.retreat = RETREAT_SECONDS;
         }
         let way = ground::offset(position, target) * if self.retreat > 0.0 { -1.0 } else { 1.0 };
-        let weave = way.cross(Vec3::Y) * math::sin_cos(self.seconds * 4.0).0 * 0.7;
+        let weave = way.cross(Vec3::Y) * math::sin(self.seconds * 4.0) * 0.7;
         let facing = ground::turn(&mut engine.world, me, way + weave, TURN_SPEED * delta);
         engine.world.set_position(me, position + facing * SPEED * delta);
         Ok(())
