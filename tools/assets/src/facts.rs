@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 /// Named facts about a file, in the order they were given. They display as a table.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +53,11 @@ impl fmt::Display for Facts {
         }
         Ok(())
     }
+}
+
+/// The first 16 hex digits of the SHA-256 of the parts, one after another.
+pub(crate) fn sha(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    format!("{:.16x}", parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize())
 }
 
 fn plain(value: &Value) -> String {

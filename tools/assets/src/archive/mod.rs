@@ -10,6 +10,7 @@ mod ours;
 mod settings;
 mod write;
 
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use dc_catalog::classes::archive::ARCHIVE;
 use dc_formats::pack::{Codec, Entry};
 use serde_json::json;
 
+use crate::facts::sha;
 use crate::kind::Kind;
 use crate::{Error, Facts, Job, Result, format_size};
 pub use commands::{pack, unpack};
@@ -65,6 +67,15 @@ impl Item {
             Place::Stretch { stored_len, .. } => *stored_len,
             Place::Ours(directory, entry) => ours::blocks(directory, entry).map(|b| u64::from(b.stored_len)).sum(),
         }
+    }
+
+    /// The same for items that share their bytes. An empty one has none to share.
+    fn address(&self) -> Option<(&Path, [u64; 3])> {
+        let offset = match &self.place {
+            Place::Stretch { offset, .. } => *offset,
+            Place::Ours(directory, entry) => directory.block(entry, 0)?.offset.into(),
+        };
+        (self.size > 0).then(|| (&*self.path, [offset, self.stored_len(), self.size]))
     }
 
     fn load(&self) -> Result<Vec<u8>> {
@@ -140,11 +151,20 @@ fn convert(job: &Job) -> Result<()> {
 
 fn inspect(job: &Job) -> Result<Facts> {
     let archive = Archive::open(job)?;
-    let describe = |item: &Item| json!({ "name": item.name, "size": item.size, "stored": item.stored_len() });
+    let (mut files, mut owners) = (Vec::new(), HashMap::new());
+    for item in &archive.items {
+        let hash = sha([item.load()?]);
+        let mut file = json!({ "name": item.name, "size": item.size, "stored": item.stored_len(), "sha": hash });
+        let owner = item.address().map(|address| *owners.entry(address).or_insert(item));
+        if let Some(owner) = owner.filter(|owner| !std::ptr::eq(*owner, item)) {
+            file["shares"] = owner.name.as_str().into();
+        }
+        files.push(file);
+    }
     Ok(Facts::new("archive", archive.format)
         .with("version", archive.version)
         .with("data_version", archive.data_version)
         .with("base", archive.base)
         .with("items", archive.items.len())
-        .with("files", archive.items.iter().map(describe).collect::<Vec<_>>()))
+        .with("files", files))
 }

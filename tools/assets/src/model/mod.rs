@@ -16,7 +16,9 @@ use serde_json::{Value, json};
 
 use crate::kind::Kind;
 use crate::{Facts, Job, Memory, Result, picture};
+use import::blend::{self, Opened};
 use placement::Placement;
+use scene::Scene;
 
 const OWN_OPTIONS: [&str; 5] = ["scale", "rotation", "offset", "flatten", "missing-textures"];
 
@@ -63,7 +65,17 @@ fn inspect(job: &Job) -> Result<Facts> {
         let file = Buffer::from(&job.bytes()?[..]);
         return Ok(describe(facts, Model::parse(&file).map_err(|cause| job.error(cause))?));
     }
-    let scene = import::import(job)?;
+    if job.source().extension() != "blend" {
+        return Ok(describe_source(facts, &import::import(job)?));
+    }
+    match (blend::open(job)?, blend::describe(job, facts)) {
+        (Opened::Read(scene), facts) => Ok(describe_source(facts?, &scene)),
+        (Opened::TooNew(cause), Ok(facts)) => Ok(facts.with("unconvertible", cause)),
+        (Opened::TooNew(cause), Err(_)) => Err(job.error(cause)),
+    }
+}
+
+fn describe_source(facts: Facts, scene: &Scene) -> Facts {
     let facts = facts
         .with("triangles", scene.triangle_count())
         .with("bounds", corners(scene.unskinned_bounds()))
@@ -74,7 +86,7 @@ fn inspect(job: &Job) -> Result<Facts> {
         .with("skins", scene.meshes.iter().filter(|mesh| !mesh.joints.is_empty()).count())
         .with("animations", scene.clips.len())
         .with("clips", clips(scene.clips.iter().map(|clip| (&*clip.name, clip.duration() as f32))));
-    Ok(scene.facts.iter().fold(facts, |facts, (key, value)| facts.with(key, value.clone())))
+    scene.facts.iter().fold(facts, |facts, (key, value)| facts.with(key, value.clone()))
 }
 
 fn describe(facts: Facts, model: Model<'_>) -> Facts {

@@ -38,8 +38,8 @@ impl Input {
             let palette = if pvr.needs_palette() { read_palette(job, source)? } else { Vec::new() };
             return Ok((Self::Texture(pvr.texture(palette).map_err(blame)?), pvr.facts()));
         }
-        let (picture, format) = decode::decode(file).map_err(blame)?;
-        Ok((Self::Picture(picture), Facts::new("image", format)))
+        let (picture, facts) = decode::decode(file).map_err(blame)?;
+        Ok((Self::Picture(picture), facts))
     }
 
     pub fn into_picture(self) -> Picture {

@@ -16,6 +16,7 @@ use dc_catalog::classes::picture::{RAW, TEXTURE};
 use dc_formats::raw::{self, Raw};
 use dc_formats::texture::{EXTENSION, MAX_SIDE};
 
+use crate::facts::sha;
 use crate::kind::{Export, Kind};
 use crate::{Facts, Job, Memory, Options, Result};
 use input::Input;
@@ -47,7 +48,11 @@ fn inspect(job: &Job) -> Result<Facts> {
         facts = texture.describe(facts);
     }
     let picture = input.into_picture();
-    Ok(facts.with("width", picture.width).with("height", picture.height).with("alpha", picture.alpha().name()))
+    Ok(facts
+        .with("width", picture.width)
+        .with("height", picture.height)
+        .with("alpha", picture.alpha().name())
+        .with("rgba8_sha", sha([picture.pixels.as_flattened()])))
 }
 
 /// Turns a picture file, the job's own or one embedded in it, into a texture file, and counts its video memory.

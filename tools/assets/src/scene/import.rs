@@ -10,6 +10,7 @@ use dc_catalog::classes::{self, Output};
 use dc_catalog::text::{compose, decode};
 use dc_formats::scene::List;
 
+use super::ending;
 use super::yaml::{self, Body, Document, MAX_WEIGHT, Node, Place, TOO_HEAVY, brief};
 use crate::{Error, Job, Result};
 
@@ -103,9 +104,24 @@ impl<'a> Import<'a> {
         let file = self.files.borrow().len();
         self.files.borrow_mut().push(source.clone());
         // Fonts have accented letters whole, and ids are made from names.
-        let document = yaml::parse(self.arena, &compose(&decode(&bytes)), path, file)?;
+        let text = compose(&decode(&bytes));
+        let document = yaml::parse(self.arena, &text, path, file)?;
+        self.check_ending(document.root, &text)?;
         self.documents.borrow_mut().insert(source.name().to_owned(), document);
         Ok(document)
+    }
+
+    fn check_ending(&self, root: Node<'a>, text: &str) -> Result<()> {
+        let (line, last) = (text.rsplit(['\n', '\r']).next().unwrap_or_default(), ending::last(root));
+        let Some(sign) = ending::unfinished(root, line).map(String::from).or_else(|| ending::lacking(root)) else {
+            return Ok(());
+        };
+        if !line.is_empty() {
+            let cure = "copy it again, or if it is whole, end it with a line break";
+            return Err(self.error(last, format!("the file is cut short: {sign}; {cure}")));
+        }
+        self.warn(last, || format!("the file may be cut short: {sign}, which the editor always writes"));
+        Ok(())
     }
 
     pub fn list<T: Copy>(&self, items: &[T]) -> List<'a, T> {

@@ -2,6 +2,7 @@
 
 mod cast;
 mod documents;
+mod ending;
 mod entity;
 mod environment;
 mod facts;

@@ -155,7 +155,10 @@ impl<'a, 't> Builder<'a, 't> {
         if let Some((line, _)) = near.find(|(_, text)| text.contains(NO_BREAK_SPACE)) {
             return Error::at_line(self.path, line, RETYPE_SPACE);
         }
-        let cure = "check the indentation (spaces, not tabs), quotes and brackets here and just above";
+        let cure = match error.marker().line() >= self.text.lines().count() {
+            true => "if the file is not cut short, check the indentation (spaces, not tabs), quotes and brackets",
+            false => "check the indentation (spaces, not tabs), quotes and brackets here and just above",
+        };
         Error::at_line(self.path, error.marker().line(), format!("not valid YAML: {}; {cure}", brief(error.info())))
     }
 

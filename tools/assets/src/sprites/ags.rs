@@ -25,7 +25,7 @@ pub(super) struct Sprite {
     size: [u16; 2],
     offset: usize,
     /// Decompressed, and with the sprite's own palette applied.
-    data: Vec<u8>,
+    pub data: Vec<u8>,
 }
 
 impl<'a> SpriteFile<'a> {
@@ -179,29 +179,5 @@ impl<'a> Index<'a> {
         };
         let has_same_id = self.id.zip(set.id).is_none_or(|(ours, theirs)| ours == theirs);
         has_same_id && self.slots as u64 == u64::from(set.topmost.wrapping_add(1)) && set.sprites.iter().all(agrees)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::{fs, path::Path};
-
-    use sha2::{Digest, Sha256};
-
-    #[test]
-    fn pixels_match_another_reader() {
-        let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-        let Ok(table) = fs::read_to_string(corpus.join("expected.tsv")) else {
-            return eprintln!("skipped: no corpus at {}", corpus.display());
-        };
-        let rows: Vec<_> = table.lines().filter_map(|row| row.split_once(".spr\t")).collect();
-        assert!(!rows.is_empty());
-        for (stem, facts) in rows {
-            let file = fs::read(corpus.join(format!("{stem}.spr"))).unwrap();
-            let data: Vec<u8> =
-                super::SpriteFile::parse(&file).unwrap().sprites.into_iter().flat_map(|s| s.data).collect();
-            let hash = format!("{:x}", Sha256::digest(data));
-            assert!(facts.contains(&format!("pixels_sha={}", &hash[..16])), "{stem}");
-        }
     }
 }

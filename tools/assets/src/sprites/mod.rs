@@ -9,6 +9,7 @@ use dc_catalog::classes::sprites::{self, AGS_INDEX, SPRITES};
 use dc_formats::Buffer;
 use dc_formats::sprites::{Builder, EXTENSION, Sheet, Sprite};
 
+use crate::facts::sha;
 use crate::kind::Kind;
 use crate::picture::atlas::Atlas;
 use crate::picture::decode::MAX_PIXELS;
@@ -100,7 +101,8 @@ fn inspect(job: &Job) -> Result<Facts> {
         .with("sprites", set.sprites.len())
         .with("version", set.version)
         .with("compression", set.compression)
-        .with("topmost", set.topmost))
+        .with("topmost", set.topmost)
+        .with("pixels_sha", sha(set.sprites.iter().map(|sprite| &sprite.data))))
 }
 
 fn read(job: &Job) -> Result<Vec<Entry>> {

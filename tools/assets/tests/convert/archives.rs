@@ -64,10 +64,7 @@ fn the_corpus_unpacks_to_its_files_directly_and_through_our_pack() {
         .into_iter()
         .filter(|row| row.name.starts_with("pack/") || row.name.starts_with("clib/"))
     {
-        let (facts, project) = row.check();
-        assert_eq!(facts["version"].as_str(), row.fact("version"));
-        assert_eq!(facts["base"].as_f64(), row.numbers("base").map(|base| base[0]));
-        assert_eq!(facts["data_version"].as_f64(), row.numbers("dataVersion").map(|version| version[0]));
+        let (facts, project) = (row.inspect().unwrap(), row.convert());
         let ours = project.output("").join(row.path.with_extension("pack").file_name().unwrap());
         for (archive, folder) in [(&row.path, "theirs"), (&ours, "ours")] {
             let files: Vec<_> = row.fact("path:size:sha").or(row.fact("name:size:sha")).unwrap().split(' ').collect();
@@ -90,6 +87,11 @@ fn both_cfnptr_layouts_give_one_pack() {
         let project = Project::new();
         project.put("old.PACK", cfnptr(is_windows, &items));
         assert_eq!(project.inspect("old.PACK").unwrap()["data_version"], 9);
+        let ours = project.export("old.PACK", "new.pack").unwrap();
+        let facts = Project::new().put("new.pack", &*ours).inspect("new.pack").unwrap();
+        let files = facts["files"].as_array().unwrap();
+        assert_eq!(files.iter().filter(|file| file["shares"].is_string()).count(), 1, "{facts}");
+        assert_eq!(files.iter().filter(|file| file["sha"] == corpus::sha(&[1; 99])).count(), 2, "{facts}");
         fuzz::survive(&project, "old.PACK", "old.PACK", 150);
         unpack(&project.asset("old.PACK"), &project.output("../files")).unwrap();
         assert_eq!([&*project.read("../files/in/b"), &*project.read("../files/same")], [items[1].1, items[2].1]);

@@ -2,6 +2,7 @@
 
 mod archives;
 mod by_hand;
+mod corpus;
 mod folder;
 mod fonts;
 mod models;

@@ -48,20 +48,6 @@ fn ffmpeg(input: &[u8], arguments: &[&str], output: &str) -> Option<Vec<u8>> {
 }
 
 #[test]
-fn the_corpus_gives_its_facts_and_converts() {
-    for row in corpus::rows(&["wav", "ogg"]) {
-        let (facts, _) = row.check();
-        for key in ["rate", "channels", "frames"] {
-            assert_eq!(facts[key].to_string(), row.fact(key).unwrap(), "{key} of {:?}", row.path);
-        }
-        let coding = row.fact("coding").unwrap();
-        let names = [("PCM_16", "pcm_s16le"), ("PCM_24", "pcm_s24le"), ("FLOAT", "pcm_f32le")];
-        let expected = names.iter().find(|(theirs, _)| *theirs == coding).map_or(coding, |(_, ours)| ours);
-        assert_eq!(facts["coding"], expected.to_lowercase(), "{}", row.name);
-    }
-}
-
-#[test]
 fn pcm_goes_there_and_back_unchanged_with_its_loop() {
     let samples: Vec<i16> = sine(77.0, 9000).into_iter().zip(sine(31.0, 9000)).flat_map(<[i16; 2]>::from).collect();
     for stream in [false, true] {
@@ -110,7 +96,9 @@ fn flac_vorbis_and_mp3_keep_their_length_their_timing_and_their_loop() {
 #[test]
 fn adpcm_is_at_least_as_good_as_wav2adpcm() {
     let Some(peer) = std::env::var_os("DC_WAV2ADPCM") else { return eprintln!("skipped: DC_WAV2ADPCM is not set") };
-    for row in corpus::rows(&["wav", "ogg"]).iter().filter(|row| row.numbers("frames").unwrap()[0] > 1000.0) {
+    for row in
+        corpus::rows(&["wav", "ogg"]).iter().filter(|row| row.fact("frames").unwrap().parse::<u32>().unwrap() > 1000)
+    {
         let project = Project::new();
         let name = row.path.file_name().unwrap().to_str().unwrap();
         project.put(name, std::fs::read(&row.path).unwrap()).set(json!({ name: {"mono": true} }));

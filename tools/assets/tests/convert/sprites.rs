@@ -182,12 +182,9 @@ fn refuses_ags_files_that_are_cut_short_or_claim_gigabytes() {
 }
 
 #[test]
-fn the_corpus_has_the_expected_facts() {
+fn the_corpus_keeps_its_sprites_and_agrees_with_its_indexes() {
     for row in corpus::rows(&["spr", "dat"]) {
-        let (facts, project) = row.check();
-        for key in ["version", "compression", "topmost", "slots"] {
-            assert_eq!(facts[key].as_u64(), row.fact(key).map(|fact| fact.parse().unwrap()), "{key} of {}", row.name);
-        }
+        let (facts, project) = (row.inspect().unwrap(), row.convert());
         if let Some(count) = facts["sprites"].as_u64() {
             assert_eq!(Sheet::parse(&project.read("acsprset.dcspr")).unwrap().sprites().len() as u64, count);
             let (_, warnings) = dc_assets::convert(&[row.path], &project.output(""), &Default::default()).unwrap();

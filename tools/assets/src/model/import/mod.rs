@@ -1,6 +1,6 @@
 //! One reader for each format.
 
-mod blend;
+pub(super) mod blend;
 mod collada;
 mod fbx;
 mod gltf;

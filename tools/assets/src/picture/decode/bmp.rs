@@ -1,6 +1,6 @@
 //! Windows and OS/2 bitmaps.
 
-use super::{Parsed, Picture, Rgba, check_size, ignore_blank_alpha, look_up, unmask};
+use super::{Model, Parsed, Picture, Rgba, Storage, check_size, ignore_blank_alpha, look_up, unmask};
 use crate::picture::reader::{CUT_SHORT, Reader, packed_sample};
 
 const FILE_HEADER: usize = 14;
@@ -13,7 +13,7 @@ const RLE4: u32 = 2;
 const MASKS: u32 = 3;
 const MASKS_WITH_ALPHA: u32 = 6;
 
-pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
+pub(super) fn decode(file: &[u8]) -> Parsed<(Picture, Storage)> {
     let mut header = Reader::at(file, 10)?;
     let (data_offset, header_len) = (header.u32()? as usize, header.u32()? as usize);
     let (width, height) = match header_len {
@@ -59,7 +59,8 @@ pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
         }
     }
     ignore_blank_alpha(&mut pixels);
-    Ok(Picture { width, height, pixels, palette }.flipped(false, is_bottom_up))
+    let storage = Storage { model: Model::of_palette(&palette), has_alpha: masks[3] != 0, bits };
+    Ok((Picture { width, height, pixels, palette }.flipped(false, is_bottom_up), storage))
 }
 
 /// Run-length coding, in which pixels that are skipped have colour 0.

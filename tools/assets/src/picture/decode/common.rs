@@ -6,9 +6,9 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
-use super::{Parsed, Picture, check_size};
+use super::{Model, Parsed, Picture, Storage, check_size};
 
-pub(super) fn png(file: &[u8]) -> Parsed<Picture> {
+pub(super) fn png(file: &[u8]) -> Parsed<(Picture, Storage)> {
     let damaged = |cause| format!("the PNG is damaged or cut short ({cause}); export it again");
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
@@ -21,10 +21,18 @@ pub(super) fn png(file: &[u8]) -> Parsed<Picture> {
     let (colors, alphas) = (reader.info().palette.as_deref(), reader.info().trns.as_deref().unwrap_or_default());
     let palette = colors.unwrap_or_default().as_chunks::<3>().0.iter().enumerate();
     let palette = palette.map(|(index, &[r, g, b])| [r, g, b, alphas.get(index).copied().unwrap_or(255)]).collect();
-    Ok(Picture { palette, ..from_samples(width, height, &samples, channels) })
+    let (model, has_alpha) = match reader.info().color_type {
+        png::ColorType::Grayscale => (Model::Grey, false),
+        png::ColorType::GrayscaleAlpha => (Model::Grey, true),
+        png::ColorType::Indexed => (Model::Palette, false),
+        png::ColorType::Rgb => (Model::Rgb, false),
+        png::ColorType::Rgba => (Model::Rgb, true),
+    };
+    let storage = Storage { model, has_alpha, bits: reader.info().bits_per_pixel() };
+    Ok((Picture { palette, ..from_samples(width, height, &samples, channels) }, storage))
 }
 
-pub(super) fn jpeg(file: &[u8]) -> Parsed<Picture> {
+pub(super) fn jpeg(file: &[u8]) -> Parsed<(Picture, Storage)> {
     let damaged = |cause: DecodeErrors| {
         format!("the JPEG is damaged or cut short ({}); export it again", cause.to_string().trim_end())
     };
@@ -40,7 +48,14 @@ pub(super) fn jpeg(file: &[u8]) -> Parsed<Picture> {
     let (width, height) = decoder.info().map_or((0, 0), |info| (info.width.into(), info.height.into()));
     check_size(width, height)?;
     let samples = decoder.decode().map_err(damaged)?;
-    Ok(from_samples(width, height, &samples, samples.len() / (width * height) as usize))
+    let components = decoder.info().map_or(0, |info| usize::from(info.components));
+    let model = match components {
+        1 => Model::Grey,
+        4 => Model::Cmyk,
+        _ => Model::Rgb,
+    };
+    let picture = from_samples(width, height, &samples, samples.len() / (width * height) as usize);
+    Ok((picture, Storage { model, has_alpha: false, bits: 8 * components }))
 }
 
 fn from_samples(width: u32, height: u32, samples: &[u8], channels: usize) -> Picture {

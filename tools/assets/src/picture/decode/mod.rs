@@ -3,19 +3,22 @@
 mod bmp;
 mod common;
 mod pcx;
+mod storage;
 mod tga;
 mod tiff;
 
 use super::reader::Parsed;
 use super::{Picture, Rgba};
+use crate::Facts;
+use storage::{Model, Storage};
 
 pub(crate) const MAX_PIXELS: u64 = 8192 * 8192;
 /// Offsets within a sprite have 16 bits and a sign.
 const MAX_SIDE: u32 = i16::MAX as u32;
 
-/// Gives the picture and its format's name. It goes by the contents, since the extension is often wrong.
-pub(super) fn decode(file: &[u8]) -> Parsed<(Picture, &'static str)> {
-    Ok(match file {
+/// Gives the picture and the facts of its format. It goes by the contents, since the extension is often wrong.
+pub(super) fn decode(file: &[u8]) -> Parsed<(Picture, Facts)> {
+    let ((picture, storage), format) = match file {
         [0x89, b'P', b'N', b'G', ..] => (common::png(file)?, "png"),
         [0xFF, 0xD8, ..] => (common::jpeg(file)?, "jpeg"),
         [b'B', b'M', ..] => (bmp::decode(file)?, "bmp"),
@@ -24,7 +27,8 @@ pub(super) fn decode(file: &[u8]) -> Parsed<(Picture, &'static str)> {
         [10, 0 | 2..=5, 0 | 1, 1 | 2 | 4 | 8, ..] => (pcx::decode(file)?, "pcx"),
         [_, 0 | 1, 1..=3 | 9..=11, ..] => (tga::decode(file)?, "tga"),
         _ => return Err("not a PNG, JPEG, BMP, TIFF, TGA, PCX or PVR picture; export it again as one".into()),
-    })
+    };
+    Ok((picture, storage.describe(Facts::new("image", format))))
 }
 
 pub(crate) fn check_size(width: u32, height: u32) -> Parsed<()> {

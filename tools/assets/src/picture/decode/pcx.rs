@@ -1,13 +1,13 @@
 //! ZSoft PCX.
 
-use super::{Parsed, Picture, Rgba, check_size, look_up};
+use super::{Model, Parsed, Picture, Rgba, Storage, check_size, look_up};
 use crate::picture::reader::{CUT_SHORT, Reader, packed_sample};
 
 const HEADER_BYTES: usize = 128;
 const PALETTE_MARK: u8 = 12;
 const RUN: u8 = 0xC0;
 
-pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
+pub(super) fn decode(file: &[u8]) -> Parsed<(Picture, Storage)> {
     let mut header = Reader::at(file, 2)?;
     let (is_compressed, bits) = (header.u8()? == 1, usize::from(header.u8()?));
     let [left, top, right, bottom] = [header.u16()?, header.u16()?, header.u16()?, header.u16()?].map(u32::from);
@@ -46,5 +46,7 @@ pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
             false => look_up(&palette, (0..planes).map(|plane| usize::from(sample(plane)) << plane).sum()),
         }
     });
-    Ok(Picture { palette, ..picture })
+    let storage =
+        Storage { model: Model::of_palette(&palette), has_alpha: (bits, planes) == (8, 4), bits: bits * planes };
+    Ok((Picture { palette, ..picture }, storage))
 }

@@ -1,6 +1,6 @@
 //! Truevision TGA.
 
-use super::{Parsed, Picture, Rgba, check_size, ignore_blank_alpha, look_up, unmask};
+use super::{Model, Parsed, Picture, Rgba, Storage, check_size, ignore_blank_alpha, look_up, unmask};
 use crate::picture::reader::{Packet, Reader, expand_runs};
 
 const PALETTED: u8 = 1;
@@ -10,7 +10,7 @@ const ALPHA_BITS: u8 = 0x0F;
 const FROM_RIGHT: u8 = 0x10;
 const FROM_TOP: u8 = 0x20;
 
-pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
+pub(super) fn decode(file: &[u8]) -> Parsed<(Picture, Storage)> {
     let mut reader = Reader(file);
     let [id_len, has_palette, kind] = reader.array()?;
     let (first_color, colors, color_bits) = (reader.u16()?, reader.u16()?, reader.u8()?);
@@ -53,5 +53,12 @@ pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
     };
     let mut pixels: Vec<Rgba> = bytes.chunks_exact(unit).map(color).collect();
     ignore_blank_alpha(&mut pixels);
-    Ok(Picture { width, height, pixels, palette }.flipped(descriptor & FROM_RIGHT != 0, descriptor & FROM_TOP == 0))
+    let model = match kind & !RUN_LENGTH {
+        PALETTED => Model::Palette,
+        GREY => Model::Grey,
+        _ => Model::Rgb,
+    };
+    let storage = Storage { model, has_alpha: masks.is_some_and(|masks| masks[3] != 0), bits: bits.into() };
+    let picture = Picture { width, height, pixels, palette };
+    Ok((picture.flipped(descriptor & FROM_RIGHT != 0, descriptor & FROM_TOP == 0), storage))
 }

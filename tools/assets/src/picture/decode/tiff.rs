@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use weezl::{BitOrder, LzwStatus};
 
-use super::{MAX_PIXELS, Parsed, Picture, Rgba, check_size, common, look_up};
+use super::{MAX_PIXELS, Model, Parsed, Picture, Rgba, Storage, check_size, common, look_up};
 use crate::picture::reader::{CUT_SHORT, Packet, Reader, expand_runs, inflate, packed_sample};
 
 const WIDTH: u64 = 256;
@@ -90,7 +90,7 @@ fn unsupported(what: impl std::fmt::Display) -> String {
     format!("a TIFF with {what} is not read; save it as PNG")
 }
 
-pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
+pub(super) fn decode(file: &[u8]) -> Parsed<(Picture, Storage)> {
     let tags = Directory::read(file)?;
     let (width, height) = (tags.get(WIDTH, 0), tags.get(HEIGHT, 0));
     check_size(width, height)?;
@@ -139,8 +139,14 @@ pub(super) fn decode(file: &[u8]) -> Parsed<Picture> {
     if matches!(orientation, 5..=8) {
         picture = Picture::from_fn(height, width, |x, y| picture.at(y, x));
     }
-    Ok(Picture { palette, ..picture }
-        .flipped(matches!(orientation, 2 | 3 | 6 | 7), matches!(orientation, 3 | 4 | 7 | 8)))
+    picture = picture.flipped(matches!(orientation, 2 | 3 | 6 | 7), matches!(orientation, 3 | 4 | 7 | 8));
+    let model = match colors {
+        Colors::WhiteIsZero | Colors::Grey => Model::Grey,
+        Colors::Rgb => Model::Rgb,
+        Colors::Palette => Model::Palette,
+        Colors::Cmyk => Model::Cmyk,
+    };
+    Ok((Picture { palette, ..picture }, Storage { model, has_alpha: alpha_kind != 0, bits: bits as usize * samples }))
 }
 
 /// Every sample of every pixel, each in a byte. One of 16 bits loses the lower eight.
@@ -236,7 +242,7 @@ fn jpeg(data: &[u8], tags: &Directory, [width, height]: [usize; 2], samples: usi
         (Some((_, [tables @ .., 0xFF, 0xD9])), [0xFF, 0xD8, rest @ ..]) => [tables, rest].concat(),
         _ => data.to_vec(),
     };
-    let picture = common::jpeg(&file)?;
+    let (picture, _) = common::jpeg(&file)?;
     if picture.width as usize != width || !(height..height + 1024).contains(&(picture.height as usize)) {
         return Err(CUT_SHORT.into());
     }

@@ -69,6 +69,12 @@ fn blender_exports_its_own_files() {
     assert_is_the_sign(&project, "blend");
     assert!(project.output("Art/LETTER.dctex").exists() && !project.output("sign.0.dctex").exists());
     super::animation::assert_sways(&project.read("sign.dcmesh"), "sway", |point| point);
+    let (facts, mut newer) = (project.inspect("sign.BLEND").unwrap(), Vec::with_capacity(4 << 20));
+    zstd_safe::decompress(&mut newer, &fixture("sign.blend")).unwrap();
+    newer[9..12].copy_from_slice(b"999");
+    let partial = project.put("sign.BLEND", newer).inspect("sign.BLEND").unwrap();
+    assert!(partial["unconvertible"].as_str().unwrap().starts_with("Blender 9.99 saved it"), "{partial}");
+    assert!(partial["triangles"].is_null() && partial["vertices_and_faces"] == facts["vertices_and_faces"]);
     project.put("sign.BLEND", b"BLENDER17-01v9900").assert_fails("Blender 99.0 saved it, which is newer than");
     project.put("sign.BLEND", &fixture("sign.blend")[..9000]).assert_fails("sign.BLEND: Blender");
 }

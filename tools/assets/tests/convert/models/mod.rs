@@ -97,6 +97,6 @@ fn blender() -> Command {
     Command::new(std::env::var_os("DC_BLENDER").unwrap_or("blender".into()))
 }
 
-fn has_blender() -> bool {
+pub(crate) fn has_blender() -> bool {
     blender().arg("--version").output().inspect_err(|_| eprintln!("skipped: Blender is not installed")).is_ok()
 }

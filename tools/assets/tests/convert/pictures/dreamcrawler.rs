@@ -11,26 +11,9 @@ use crate::support::{corpus, fuzz};
 use crate::{Project, png};
 
 #[test]
-fn its_sources_become_its_own_files() {
-    let Some(corpus) = corpus::folder().map(|corpus| corpus.join("dreamcrawler")) else { return };
-    let convert = |source: &str, name: &str| {
-        let project = Project::new();
-        dc_assets::convert(&[corpus.join("src").join(source)], &project.output(name), &Default::default()).unwrap();
-        project.read(name)
-    };
-    for (source, name) in [
-        ("Arial.png", "Arial.raw"),
-        ("bullet.png", "bullet.raw"),
-        ("RotatingTurretDockCompleteMap.png", "TurretDock.raw"),
-        ("Arial.fnt", "Arial.binfnt"),
-    ] {
-        assert!(*convert(source, name) == fs::read(corpus.join(name)).unwrap(), "{name}");
-    }
-    let row = corpus::rows(&["png"]).into_iter().find(|row| row.name.ends_with("Corridor1_Complete.png")).unwrap();
-    assert_eq!(Some(&*corpus::sha(&convert("Corridor1_Complete.png", "a.raw"))), row.fact("converted_raw_sha"));
+fn its_own_files_are_kept_as_they_are() {
     for row in corpus::rows(&["raw", "binfnt"]) {
-        let (facts, project) = row.check();
-        assert_eq!(facts["type"].as_u64(), row.fact("type").map(|kind| kind.parse().unwrap()));
+        let project = row.convert();
         assert!(*project.read(row.path.file_name().unwrap().to_str().unwrap()) == fs::read(&row.path).unwrap());
     }
 }

@@ -37,14 +37,29 @@ fn every_format_gives_the_same_picture() {
 }
 
 #[test]
-fn the_corpus_has_the_pixels_that_independent_readers_found() {
-    for row in corpus::rows(&["png", "bmp", "tif", "tiff"]) {
-        let (_, project) = row.check();
-        if let Some(hash) = row.fact("rgba8_sha") {
-            dc_assets::convert(std::slice::from_ref(&row.path), &project.output("back.png"), &Default::default())
-                .unwrap();
-            assert_eq!(corpus::sha(pixels(&project.read("back.png")).as_flattened()), hash, "{}", row.name);
-        }
+fn inspect_tells_how_pixels_are_stored_and_their_hash() {
+    let (project, fixtures) = (Project::new(), fixtures());
+    let facts = |name: &str| {
+        let (_, file) = fixtures.iter().find(|fixture| fixture.0 == name).unwrap();
+        project.put(name, file).inspect(name).unwrap()
+    };
+    for (name, model, bits, mode) in [
+        ("rgb.png", "palette", 4, "P"),
+        ("rgb.jpg", "rgb", 24, "RGB"),
+        ("alpha.bmp", "rgb+alpha", 32, "RGBA"),
+        ("rgb565.bmp", "rgb", 16, "RGB"),
+        ("alpha.tga", "rgb+alpha", 32, "RGBA"),
+        ("palette.tga", "palette", 8, "P"),
+        ("rgb.pcx", "rgb", 24, "RGB"),
+        ("palette.pcx", "palette", 8, "P"),
+        ("deep.tif", "rgb", 48, "RGB"),
+        ("cmyk.tif", "cmyk", 32, "CMYK"),
+    ] {
+        let facts = facts(name);
+        let found = json!([facts["color_model"], facts["bits_per_pixel"], facts["mode"]]);
+        assert_eq!(found, json!([model, bits, mode]), "{name}");
+        let hash = corpus::sha(pixels(&project.export(name, "out.png").unwrap()).as_flattened());
+        assert_eq!(facts["rgba8_sha"], hash, "{name}");
     }
 }
 

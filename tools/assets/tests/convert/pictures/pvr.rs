@@ -109,11 +109,7 @@ fn reads_short_codebooks_and_sizes_that_the_hardware_lacks() {
 #[test]
 fn the_corpus_keeps_its_texels() {
     for row in corpus::rows(&["pvr"]) {
-        let (facts, project) = row.check();
-        for key in ["pixel_format", "data_format", "length_field", "data_bytes"] {
-            assert_eq!(Some(&*facts[key].to_string()), row.fact(key), "{key} of {}", row.name);
-        }
-        assert_eq!(Some(&*facts["header_offset"].to_string()), row.fact("PVRT_at"));
+        let project = row.convert();
         let file = project.read(&format!("{}.dctex", row.path.file_stem().unwrap().display()));
         assert!(Image::parse(&file).unwrap().data() == &std::fs::read(&row.path).unwrap()[32..]);
     }

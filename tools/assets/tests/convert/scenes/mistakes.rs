@@ -2,7 +2,7 @@
 
 use dc_formats::scene::Scene;
 
-use super::{component, entities, game, warnings};
+use super::{EDITOR, component, entities, game, warnings};
 use crate::Project;
 
 #[test]
@@ -50,7 +50,7 @@ fn a_mistake_in_a_file_as_a_whole_names_the_file_that_has_it() {
         ("a.chscene", "CHSC\x01\0\0\0", "a.chscene: a binary CHSC scene"),
         ("a.chscene", "Scene: a\n\0\0\0", "a.chscene:2: it holds a zero byte"),
         ("a.chscene", "Scene: a\n---\nScene: b", "a.chscene:2: a second document"),
-        ("a.chscene", "Entities:\n- Light:\n    Radius:", "a.chscene:3: `Radius` is empty"),
+        ("a.chscene", "Entities:\n- Light:\n    Radius:\n", "a.chscene:3: `Radius` is empty"),
         ("a.chscene", "Entities:\n- Light:\n    Color: [1, 2", "not valid YAML"),
         ("a.chscene", "Entities:\n- Entity: a\n- Entity: a", "a.chscene:3: another entity has the id `a`"),
         (
@@ -69,6 +69,28 @@ fn a_mistake_in_a_file_as_a_whole_names_the_file_that_has_it() {
     let project = Project::new();
     project.put("a.chscene", "Entities: [Prefab: b.chprefab]").put("b.chprefab", "Entities:\n- Light: 7");
     assert!(project.inspect("a.chscene").unwrap_err().to_string().contains("b.chprefab:2: `Type` is `7`"));
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_refused_where_that_shows() {
+    let project = game();
+    let through = |end: &str| &EDITOR[..EDITOR.find(end).unwrap() + end.len()];
+    for (source, sign) in [
+        ("Entities:\n- Camera:", ":2: the file is cut short: its last key has no value"),
+        ("Entities:\n- Tag: a\n-", "its last item is empty"),
+        ("Entities:\n- TagComponent:\n    Ta", "its last line is a word with no colon"),
+        ("Entities:\n- Tag: \"a", "if the file is not cut short"),
+        (through("Tag: Lamp\n  "), "its last line is only indentation"),
+        (through("Ambient: 0."), "it has no list of `Entities`"),
+        (through("- Entity: 1844"), "its last entity has no `TagComponent`"),
+    ] {
+        project.put("a.chscene", source).assert_fails(sign);
+    }
+    let [warning] = &warnings(project.put("a.chscene", through("Ambient: 0.5\n")))[..] else { panic!() };
+    assert!(warning.starts_with("a.chscene:13: the file may be cut short"), "{warning}");
+    for whole in ["Entities:\n- Camera:\n", "Entities:\n- Tag: a\n  ", "Entities:\n- Camera: # to do:", "Scene: a"] {
+        assert_eq!(warnings(project.put("a.chscene", whole)), [""; 0], "{whole}");
+    }
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Reads BLEND by having the installed Blender export it as glTF.
 
+mod dna;
+mod file;
+
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -12,12 +15,12 @@ use serde_json::json;
 
 use crate::model::material::Picture;
 use crate::model::scene::Scene;
-use crate::{Job, Result};
+use crate::{Facts, Job, Result};
+use file::Header;
 
-const SCRIPT: &str = include_str!("blend.py");
+const SCRIPT: &str = include_str!("export.py");
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 const POLL: Duration = Duration::from_millis(20);
-const HEADER_BYTES: usize = 17;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -25,17 +28,43 @@ struct Report {
     /// Of the Blender that ran, as in 304 for 3.4.
     version: u32,
     error: Option<String>,
-    objects: usize,
-    meshes: Vec<[usize; 2]>,
     libraries: Vec<String>,
     missing: Vec<String>,
     pictures: Vec<String>,
 }
 
+/// What came of asking Blender for a file.
+pub(in crate::model) enum Opened<T> {
+    Read(T),
+    /// A later Blender than the installed one saved it, as the message says.
+    TooNew(String),
+}
+
 pub(super) fn read(job: &Job) -> Result<Scene> {
-    let (version, compression) =
-        identify(&job.bytes()?).ok_or_else(|| job.error("not a Blender file, or cut short"))?;
-    let (report, exported) = export(job.path(), version).map_err(|cause| job.error(cause))?;
+    match open(job)? {
+        Opened::Read(scene) => Ok(scene),
+        Opened::TooNew(cause) => Err(job.error(cause)),
+    }
+}
+
+/// Adds what the file tells without Blender.
+pub(in crate::model) fn describe(job: &Job, facts: Facts) -> Result<Facts> {
+    let file = job.bytes()?;
+    let header = Header::read(&file).map_err(|cause| job.error(cause))?;
+    let census = header.census(&file).map_err(|cause| job.error(cause))?;
+    Ok(facts
+        .with("blender", header.version)
+        .with("compression", header.compression)
+        .with("objects", census.objects)
+        .with("vertices_and_faces", json!(census.meshes)))
+}
+
+pub(in crate::model) fn open(job: &Job) -> Result<Opened<Scene>> {
+    let version = Header::read(&job.bytes()?).map_err(|cause| job.error(cause))?.version;
+    let (report, exported) = match export(job.path(), version).map_err(|cause| job.error(cause))? {
+        Opened::Read(both) => both,
+        Opened::TooNew(cause) => return Ok(Opened::TooNew(cause)),
+    };
     for library in report.libraries.iter().filter_map(|path| job.find(relative(path))) {
         job.track(&library)?;
     }
@@ -49,14 +78,8 @@ pub(super) fn read(job: &Job) -> Result<Scene> {
     }
     scene.check().map_err(|cause| job.error(cause))?;
     let dc_formats::model::Bounds { min, max } = scene.unskinned_bounds();
-    scene.facts.extend([
-        ("blender_bounds", json!([[min[0], 0.0 - max[2], min[1]], [max[0], 0.0 - min[2], max[1]]])),
-        ("blender", version.into()),
-        ("compression", compression.into()),
-        ("objects", report.objects.into()),
-        ("vertices_and_faces", json!(report.meshes)),
-    ]);
-    Ok(scene)
+    scene.facts.push(("blender_bounds", json!([[min[0], 0.0 - max[2], min[1]], [max[0], 0.0 - min[2], max[1]]])));
+    Ok(Opened::Read(scene))
 }
 
 /// Blender starts a path from the file's own folder with two slashes.
@@ -64,24 +87,7 @@ fn relative(path: &str) -> &str {
     path.trim_start_matches("//")
 }
 
-/// The release that saved a file, and how the file is compressed.
-fn identify(file: &[u8]) -> Option<(u32, &'static str)> {
-    let mut header = [0; HEADER_BYTES];
-    let compression = match file {
-        [0x1F, 0x8B, ..] => flate2::read::GzDecoder::new(file).read_exact(&mut header).ok().map(|()| "gzip")?,
-        [0x28, 0xB5, 0x2F, 0xFD, ..] => {
-            let (mut input, mut output) =
-                (zstd_safe::InBuffer::around(file), zstd_safe::OutBuffer::around(&mut header[..]));
-            zstd_safe::DCtx::create().decompress_stream(&mut output, &mut input).ok().map(|_| "zstd")?
-        }
-        _ => (&file[..]).read_exact(&mut header).ok().map(|()| "none")?,
-    };
-    // `BLENDER-v304`, and from 5.0 on `BLENDER17-01v0500`.
-    let digits = if header[7].is_ascii_digit() { &header[13..] } else { &header[9..12] };
-    Some((str::from_utf8(digits).ok()?.parse().ok()?, compression)).filter(|_| header.starts_with(b"BLENDER"))
-}
-
-fn export(source: &Path, version: u32) -> Result<(Report, Vec<u8>), String> {
+fn export(source: &Path, version: u32) -> Result<Opened<(Report, Vec<u8>)>, String> {
     let folder = tempfile::tempdir().map_err(|error| format!("cannot make a folder for Blender's output: {error}"))?;
     let (program, log) = (program(), folder.path().join("log"));
     run(&program, source, folder.path(), version, &log).map_err(|error| match error.kind() {
@@ -100,9 +106,9 @@ fn export(source: &Path, version: u32) -> Result<(Report, Vec<u8>), String> {
     let release = |version: u32| format!("{}.{}", version / 100, version % 100);
     if version > report.version {
         let (newer, installed) = (release(version), release(report.version));
-        return Err(format!(
+        return Ok(Opened::TooNew(format!(
             "Blender {newer} saved it, which is newer than the installed {installed}; install {newer}, or export glTF"
-        ));
+        )));
     }
     if let Some(error) = &report.error {
         let cure = if error.contains("numpy") { "install NumPy for its Python" } else { "check that it opens there" };
@@ -115,7 +121,7 @@ fn export(source: &Path, version: u32) -> Result<(Report, Vec<u8>), String> {
         ));
     }
     let exported = fs::read(folder.path().join("model.glb")).map_err(|_| "Blender exported nothing from it")?;
-    Ok((report, exported))
+    Ok(Opened::Read((report, exported)))
 }
 
 fn program() -> OsString {
@@ -124,10 +130,19 @@ fn program() -> OsString {
     std::env::var_os("DC_BLENDER").filter(|path| !path.is_empty()).unwrap_or_else(usual)
 }
 
+/// A Linux distribution's Blender uses the libraries of the first Python on the path, which may be a virtual
+/// environment's. Its own is beside it.
+fn path_for(program: &OsString) -> Option<OsString> {
+    let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    let found = folders.iter().map(|folder| folder.join(program)).find(|file| file.is_file())?;
+    std::env::join_paths(found.parent().into_iter().chain(folders.iter().map(|folder| &**folder))).ok()
+}
+
 fn run(program: &OsString, source: &Path, folder: &Path, version: u32, log: &Path) -> io::Result<()> {
     let (log, script) = (File::create(log)?, folder.join("export.py"));
     fs::write(&script, SCRIPT)?;
     let mut command = Command::new(program);
+    command.envs(path_for(program).map(|path| ("PATH", path)));
     // Scripts in the file, and the user's add-ons, must not run.
     command.args(["--background", "--factory-startup", "--disable-autoexec", "-noaudio", "--python"]).arg(script);
     command.arg("--").arg(std::path::absolute(source)?).arg(folder).arg(version.to_string());

@@ -26,8 +26,6 @@ def unlink_pictures():
 
 def export():
     bpy.ops.wm.open_mainfile(filepath=source, load_ui=False, use_scripts=False)
-    report["objects"] = len(bpy.data.objects)
-    report["meshes"] = [[len(mesh.vertices), len(mesh.polygons)] for mesh in bpy.data.meshes]
     report["libraries"] = [library.filepath for library in bpy.data.libraries]
     report["missing"] = [path for path in report["libraries"] if not os.path.exists(bpy.path.abspath(path))]
     report["pictures"] = unlink_pictures()
