@@ -7,6 +7,7 @@ pub mod convert;
 pub mod debug;
 pub mod disc;
 pub mod doctor;
+mod figures;
 pub mod licence;
 pub mod new;
 pub mod pack;

@@ -1,6 +1,7 @@
 //! `cargo dc test` and `cargo dc bench`.
 
 use super::build::Build;
+use super::figures::{self, Figure};
 use super::place::Place;
 use super::run::{MachineOptions, interrupt_flag, seconds};
 use crate::workspace::{CargoOptions, Workspace};
@@ -10,7 +11,6 @@ use clap::Args;
 use dc_build::Program;
 use dc_run::testing::{Case, Report, Screenshots, Suite, SuiteResults, TestOptions};
 use dc_run::{Image, Platform, Setup};
-use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -345,14 +345,12 @@ pub fn bench(arguments: &BenchArguments) -> Result<ExitCode> {
         return Ok(exit_code(&arguments.shared.execute(Mode::Bench, &mut anstream::stdout())?));
     }
     let results = arguments.shared.execute(Mode::Bench, &mut anstream::stderr())?;
-    let mut benchmarks = Vec::new();
+    let mut measured = Vec::new();
     for suite in &results {
-        let measured = suite.cases.iter().filter(|(_, verdict)| verdict.passed && verdict.skipped.is_none());
-        benchmarks.extend(measured.map(|(case, verdict)| {
-            json!({ "target": suite.target, "name": case.name, "cycles": verdict.cycles, "spread": verdict.spread })
-        }));
+        for (case, verdict) in suite.cases.iter().filter(|(_, verdict)| verdict.passed && verdict.skipped.is_none()) {
+            measured.extend(verdict.cycles.map(|cycles| Figure { program: &suite.name, path: &case.name, cycles }));
+        }
     }
-    let on = arguments.shared.on.to_string();
-    writeln!(std::io::stdout(), "{:#}", json!({ "version": 1, "on": on, "benchmarks": benchmarks }))?;
+    writeln!(std::io::stdout(), "{:#}", serde_json::Value::Object(figures::by_name(&measured)))?;
     Ok(exit_code(&results))
 }

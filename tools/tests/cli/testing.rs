@@ -77,9 +77,8 @@ fn a_test_that_faults_or_hangs_fails_alone() {
     assert!(!project.expect(0, "test --no-run").errors.contains("Compiling"));
     assert_has(&figures.errors, "cycles/iter");
     let figures: serde_json::Value = serde_json::from_str(&figures.output).unwrap();
-    let [benchmark] = figures["benchmarks"].as_array().unwrap().as_slice() else { panic!("{figures}") };
-    assert_eq!((&figures["version"], &benchmark["name"]), (&1.into(), &"tests::f_multiplies".into()));
-    assert!(benchmark["cycles"].as_u64().unwrap() > 0);
+    assert_eq!(figures.as_object().unwrap().len(), 1, "{figures}");
+    assert!(figures["f_multiplies"].as_u64().unwrap() > 0);
 }
 
 /// Machines, actions and facts. They share the program above, to save a build.
