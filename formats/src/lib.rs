@@ -23,6 +23,7 @@ pub mod asset;
 pub mod atlas;
 pub mod binfnt;
 mod buffer;
+pub mod compression;
 mod error;
 pub mod font;
 pub mod mesh;
