@@ -1,4 +1,4 @@
-//! A benchmark for each kernel, under its name.
+//! A benchmark for each kernel and decoder, under its name.
 
 #![no_std]
 
@@ -12,3 +12,13 @@ macro_rules! benchmarks {
 }
 
 ::benchmarks::with_kernels!(benchmarks);
+
+#[dc_boot::bench]
+fn lz4(bencher: &mut dc_boot::testing::Bencher) {
+    ::benchmarks::timing::measure::<::benchmarks::decoders::Lz4>("lz4", bencher);
+}
+
+#[dc_boot::bench]
+fn zstandard(bencher: &mut dc_boot::testing::Bencher) {
+    ::benchmarks::timing::measure::<::benchmarks::decoders::Zstandard>("zstandard", bencher);
+}

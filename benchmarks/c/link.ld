@@ -5,5 +5,6 @@ SECTIONS
     .text 0x8C010000 : { *(.text.start) *(.text .text.*) }
     .rodata : { *(.rodata .rodata.*) }
     .data : { *(.data .data.*) }
+    .got : { *(.got.plt) *(.got) }
     .bss : { *(.bss .bss.*) }
 }

@@ -1,10 +1,7 @@
-/* Runs a kernel as src/timing.rs does, and returns its checksum. The simulator reads its clock at the two marks. */
+/* Runs a kernel as src/timing.rs does, and returns its checksum. The simulator times the calls of run. */
 #include "kernel.h"
 
 enum { OPERAND_CACHE = 16 * 1024, LINE = 32, LARGEST_STATE = 512 * 1024 };
-
-void start_mark(void);
-void stop_mark(void);
 
 static _Alignas(OPERAND_CACHE) uint8_t arena[OPERAND_CACHE + LARGEST_STATE];
 
@@ -16,9 +13,7 @@ int main(void) {
         uint32_t random = random_new(SEED);
         set_up(state, &random);
         for (size_t offset = 0; offset < state_size; offset += LINE) (void)((volatile uint8_t *)place)[offset];
-        start_mark();
         run(state);
-        stop_mark();
         sum = checksum(state);
     }
     return sum;

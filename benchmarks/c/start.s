@@ -1,7 +1,7 @@
 ! Enters main with the caches set as dc-boot sets them, and the FPU in double precision, as GCC's -m4 expects.
 ! Nothing clears BSS, as main.c needs no zeros there.
     .section .text.start, "ax"
-    .global _start, start_mark, stop_mark
+    .global _start
 _start:
     mov.l   .Lstack, r15
     sts     pr, r8
@@ -23,13 +23,6 @@ _start:
     .rept   8
     nop
     .endr
-    rts
-    nop
-
-start_mark:
-    rts
-    nop
-stop_mark:
     rts
     nop
 

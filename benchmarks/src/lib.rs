@@ -6,6 +6,7 @@
 extern crate alloc;
 
 mod checksum;
+pub mod decoders;
 mod random;
 pub mod timing;
 mod vector;
@@ -60,7 +61,7 @@ pub mod kernels {
 /// A kernel, for those who do not need its type.
 #[derive(Clone, Copy, Debug)]
 pub struct Listing {
-    /// That of its module, and of its C file.
+    /// That of its benchmark, and of its C file.
     pub name: &'static str,
     /// Whether its arithmetic is mostly floating-point.
     pub is_float: bool,
@@ -85,3 +86,9 @@ macro_rules! listings {
 
 /// Every kernel.
 pub const KERNELS: &[Listing] = with_kernels!(listings);
+
+/// The decoders of packs.
+pub const DECODERS: [Listing; 2] = [
+    Listing { name: "lz4", is_float: false, run: run_once::<decoders::Lz4> },
+    Listing { name: "zstandard", is_float: false, run: run_once::<decoders::Zstandard> },
+];

@@ -1,4 +1,4 @@
-/* All of the C library that there is. */
+/* The routines that are linked with every program. */
 #include <stddef.h>
 
 void *memcpy(void *restrict target, const void *restrict source, size_t length);

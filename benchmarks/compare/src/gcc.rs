@@ -9,7 +9,7 @@ use crate::tools;
 
 /// Nothing that Linux wants and a console does not, and the built-in functions that `-ffreestanding` turns off.
 const FLAGS: &str = "-g -ffreestanding -fbuiltin -fno-math-errno -ffp-contract=off -fno-pic -fno-stack-protector \
-    -fno-asynchronous-unwind-tables -fomit-frame-pointer -ffunction-sections -fdata-sections -I. -Iinclude \
+    -fno-asynchronous-unwind-tables -fomit-frame-pointer -ffunction-sections -fdata-sections -I. -idirafter include -nostdinc -iwithprefixbefore include \
     -nostdlib -static -Tlink.ld -Wl,-N,--gc-sections,--build-id=none";
 
 /// Both sides get the same `memcpy`, `memmove` and `memset`.

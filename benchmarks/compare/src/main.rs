@@ -1,7 +1,10 @@
 //! The logic of `scripts/bench`. `docs/speed.md` gives the methods.
 
+mod baseline;
+mod edit;
 mod gcc;
 mod ours;
+mod references;
 mod rival;
 mod simulate;
 mod size;
@@ -11,9 +14,13 @@ mod tools;
 use anyhow::{Context, Result, bail};
 use benchmarks::{KERNELS, Listing};
 
-const USAGE: &str = "usage: scripts/bench [kernels | cycles] [KERNEL...]
-  kernels   cycles and code size against GCC (the default)
-  cycles    the same without the sizes, which is quicker";
+const USAGE: &str = "usage: scripts/bench [COMMAND]
+  kernels [KERNEL...]   cycles and code size against GCC (the default)
+  cycles [KERNEL...]    the same without the sizes, which is quicker
+  decoders              LZ4 and Zstandard against the reference decoders
+  edit                  the time from an edit to the running crawler
+  check                 fail if a figure has grown beyond benchmarks/baseline.json
+  bless                 write that file";
 
 /// No names means all.
 fn choose(names: &[&str]) -> Result<Vec<&'static Listing>> {
@@ -31,6 +38,10 @@ fn main() -> Result<()> {
         [] => tables::kernels(&choose(&[])?, true),
         ["kernels", names @ ..] => tables::kernels(&choose(names)?, true),
         ["cycles", names @ ..] => tables::kernels(&choose(names)?, false),
+        ["decoders"] => tables::decoders(),
+        ["edit"] => edit::time(),
+        ["check"] => baseline::check(),
+        ["bless"] => baseline::bless(),
         _ => bail!("{USAGE}"),
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
+use benchmarks::Listing;
 
 use crate::tools;
 
@@ -17,9 +18,9 @@ pub struct Measurement {
 pub struct Measurements(BTreeMap<String, Measurement>);
 
 impl Measurements {
-    /// Runs these benchmarks of one target.
-    pub fn take(target: &str, names: &[&str]) -> Result<Self> {
-        let arguments = ["bench", "-p", "benchmarks", "--bench", target, "--show-output", "--exact"];
+    /// Runs the benchmarks with these names.
+    pub fn take(names: &[&str]) -> Result<Self> {
+        let arguments = ["bench", "-p", "benchmarks", "--bench", "kernels", "--show-output", "--exact"];
         let output = tools::run(tools::cargo_dc().args(arguments).args(names))?;
         Ok(Self::parse(&String::from_utf8_lossy(&output.stdout)))
     }
@@ -36,7 +37,8 @@ impl Measurements {
     }
 
     /// Fails unless the console's checksum is the host's.
-    pub fn checked(&self, name: &str, host: u32) -> Result<Measurement> {
+    pub fn checked(&self, kernel: &Listing) -> Result<Measurement> {
+        let (name, host) = (kernel.name, (kernel.run)());
         let measurement = *self.0.get(name).with_context(|| format!("`{name}` was not measured"))?;
         let console = measurement.checksum;
         ensure!(console == host, "we miscompile `{name}`: its checksum is {console:08x}, and {host:08x} on the host");

@@ -10,12 +10,14 @@ use crate::simulate::{self, Run};
 pub struct Rival<'a> {
     pub name: &'a str,
     pub sources: &'a [&'a str],
+    /// The only function that is timed, if not the whole of `run`.
+    pub part: Option<&'a str>,
     pub ours: Measurement,
 }
 
 impl Rival<'_> {
     fn run(&self, level: &str) -> Result<Option<Run>> {
-        let run = simulate::time(&gcc::program(self.name, level, self.sources)?)?.ok();
+        let run = simulate::time(&gcc::program(self.name, level, self.sources)?, self.part)?;
         let (name, size) = (self.name, self.ours.state_size);
         ensure!(run.is_none_or(|run| run.state_size == size), "`{name}` has another layout in C");
         Ok(run.filter(|run| run.checksum == self.ours.checksum))

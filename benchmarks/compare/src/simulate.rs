@@ -1,8 +1,9 @@
-//! Times a C program between the marks of `c/main.c`.
+//! Times the `run` of a C program, by breakpoints in the simulator.
 
+use std::mem::take;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use dc_gdb::Registers;
 use dc_sim::{Event, Machine, Options, Rule, Stop};
 use object::{Object, ObjectSection};
@@ -11,7 +12,7 @@ use object::{Object, ObjectSection};
 pub const SWITCH_CYCLES: u64 = 3 + 2 + 1 + 4;
 
 /// A miscompiled loop may never end.
-const CYCLE_LIMIT: u64 = 400_000_000;
+const LONGEST_ROUND: u64 = 200_000_000;
 
 /// The best of a program's rounds.
 #[derive(Clone, Copy)]
@@ -33,51 +34,61 @@ fn mode_switches(elf: &Path) -> Result<Vec<u32>> {
     Ok(placed.filter(|(_, opcode)| matches!(opcode & 0xF0FF, 0x406A | 0x4066)).map(|(address, _)| address).collect())
 }
 
-/// The inner error is the program's own: it crashed, or did not end.
-pub fn time(elf: &Path) -> Result<Result<Run, String>> {
+/// `None` if the program crashed, or did not end. With `part`, only calls of that function count.
+pub fn time(elf: &Path, part: Option<&str>) -> Result<Option<Run>> {
     let mut options = Options::default();
     // GCC uses `fabs` and `fneg` on singles in either mode, which the manual leaves undefined.
     options.allowed.push(Rule::FpuMode);
     let mut machine = Machine::boot(elf, options)?;
     let address = |name| machine.symbols().address_of(name).with_context(|| format!("there is no `{name}`"));
-    let (start, stop) = (address("start_mark")?, address("stop_mark")?);
+    let (timed, round_end) = (address(part.unwrap_or("run"))?, address("checksum")?);
     let mut state_size = [0; 4];
     machine.read_memory(address("state_size")?, &mut state_size);
-    let mut while_timing = mode_switches(elf)?;
-    while_timing.push(stop);
+    let switch_addresses = mode_switches(elf)?;
 
-    let (mut started, mut switches, mut rounds) = (0, 0, Vec::new());
-    machine.break_at(&[start]);
-    loop {
-        match machine.run(CYCLE_LIMIT) {
-            Event::Stopped(Stop::Exit(code)) => {
-                let Some((cycles, switches)) = rounds.into_iter().min() else { bail!("nothing was timed") };
-                let state_size = u32::from_le_bytes(state_size);
-                return Ok(Ok(Run { cycles, switches, checksum: code as u32, state_size }));
-            }
-            Event::Stopped(stop) => return Ok(Err(stop.to_string())),
-            Event::Paused if machine.take_pause().is_none() => return Ok(Err("it does not end".into())),
-            Event::Paused => {}
-            Event::Frame | Event::Message => continue,
+    let (mut cycles, mut switches, mut rounds) = (0, 0, Vec::new());
+    let stop = loop {
+        match run_to(&mut machine, &[timed, round_end]) {
+            Ok(here) if here == timed => match time_call(&mut machine, &switch_addresses) {
+                Ok(call) => (cycles, switches) = (cycles + call.0, switches + call.1),
+                Err(stop) => break stop,
+            },
+            Ok(_) => rounds.push((take(&mut cycles), take(&mut switches))),
+            Err(stop) => break stop,
         }
-        match machine.registers()[Registers::PC] {
-            here if here == start => {
-                (started, switches) = (machine.cycles(), 0);
-                machine.break_at(&while_timing);
-            }
-            here if here == stop => {
-                rounds.push((machine.cycles() - started - switches * SWITCH_CYCLES, switches));
-                machine.break_at(&[start]);
-            }
-            _ => {
-                switches += 1;
-                machine.break_after_step();
-                while machine.take_pause().is_none() {
-                    if let Event::Stopped(stop) = machine.run(u64::MAX) {
-                        return Ok(Err(stop.to_string()));
-                    }
-                }
-            }
+    };
+    let Stop::Exit(code) = stop else { return Ok(None) };
+    let (cycles, switches) = rounds.into_iter().min().context("nothing was timed")?;
+    Ok(Some(Run { cycles, switches, checksum: code as u32, state_size: u32::from_le_bytes(state_size) }))
+}
+
+/// From a function's first instruction to its return: the cycles less the mode switches', and how many those were.
+fn time_call(machine: &mut Machine, switch_addresses: &[u32]) -> Result<(u64, u64), Stop> {
+    let (start, caller) = (machine.cycles(), machine.registers()[Registers::PR]);
+    let breakpoints = [switch_addresses, &[caller]].concat();
+    let mut switches = 0;
+    while run_to(machine, &breakpoints)? != caller {
+        switches += 1;
+    }
+    Ok((machine.cycles() - start - switches * SWITCH_CYCLES, switches))
+}
+
+/// Leaves the present instruction, and gives the address at which the machine next pauses.
+fn run_to(machine: &mut Machine, breakpoints: &[u32]) -> Result<u32, Stop> {
+    machine.break_at(breakpoints);
+    machine.break_after_step();
+    run_to_pause(machine)?;
+    run_to_pause(machine)?;
+    Ok(machine.registers()[Registers::PC])
+}
+
+fn run_to_pause(machine: &mut Machine) -> Result<(), Stop> {
+    let limit = machine.cycles() + LONGEST_ROUND;
+    loop {
+        match machine.run(limit) {
+            Event::Stopped(stop) => return Err(stop),
+            Event::Paused => return machine.take_pause().map(drop).ok_or(Stop::Failed("it does not end".into())),
+            Event::Frame | Event::Message => {}
         }
     }
 }

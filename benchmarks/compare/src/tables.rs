@@ -1,9 +1,10 @@
 //! Prints the comparisons, as Markdown.
 
 use anyhow::{Result, ensure};
-use benchmarks::Listing;
+use benchmarks::{DECODERS, Listing};
 
 use crate::ours::Measurements;
+use crate::references::References;
 use crate::rival::Rival;
 use crate::size;
 
@@ -51,12 +52,12 @@ fn print_cycles(rival: &Rival) -> Result<Option<f64>> {
 /// Compares the kernels' speed, and then their size if that is wanted.
 pub fn kernels(kernels: &[&Listing], with_size: bool) -> Result<()> {
     let names: Vec<&str> = kernels.iter().map(|kernel| kernel.name).collect();
-    let measurements = Measurements::take("kernels", &names)?;
+    let measurements = Measurements::take(&names)?;
     let (mut ratios, mut is_right_when_small) = (Vec::new(), Vec::new());
     print_heading(&[&"Kernel", &"Our cycles", &"GCC -O2", &"GCC -O3", &"Switches", &"Ratio"]);
     for &kernel in kernels {
-        let ours = measurements.checked(kernel.name, (kernel.run)())?;
-        let rival = Rival { name: kernel.name, sources: &[&format!("kernels/{}.c", kernel.name)], ours };
+        let ours = measurements.checked(kernel)?;
+        let rival = Rival { name: kernel.name, sources: &[&format!("kernels/{}.c", kernel.name)], part: None, ours };
         ratios.extend(print_cycles(&rival)?.map(|ratio| (kernel, ratio)));
         is_right_when_small.push(with_size && rival.at("-Os")?.is_some());
     }
@@ -92,5 +93,19 @@ fn sizes(kernels: &[&Listing], is_right: &[bool]) -> Result<()> {
     println!();
     print_summary("code size", &of_code);
     print_summary("code and data", &with_data);
+    Ok(())
+}
+
+/// Compares our decoders with the reference ones.
+pub fn decoders() -> Result<()> {
+    let (references, measurements) = (References::find()?, Measurements::take(&DECODERS.map(|it| it.name))?);
+    print_heading(&[&"Decoder", &"Our cycles", &"GCC -O2", &"GCC -O3", &"Switches", &"Ratio"]);
+    // Most of Zstandard is miscompiled at both levels. The cycles of what is not are a lower bound for the whole.
+    let rivals = [(references.lz4, None), (references.zstandard, Some("ZSTD_decompressSequences"))];
+    for (decoder, (sources, part)) in DECODERS.iter().zip(rivals) {
+        let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
+        print_cycles(&Rival { name: decoder.name, sources: &sources, part, ours: measurements.checked(decoder)? })?;
+    }
+    println!("\nzstandard: ours is the whole decoder, and GCC's only its loop over sequences");
     Ok(())
 }
