@@ -1,6 +1,6 @@
 //! Code on real registers, before it has addresses.
 //!
-//! r0 and T are dead between blocks, so a far branch is free to use r0.
+//! A block has one way in, and may have several ways out. r0 is dead on each, so a far branch is free to use it.
 
 use crate::atom::Relocation;
 use crate::lir::BlockId;
@@ -70,8 +70,41 @@ pub enum Effect {
     Kept,
     /// It stays, in order with all else that touches memory.
     Ordered,
+    /// A conditional branch. What stays must come before it, and only what is harmless may overtake it.
+    Leaves,
     /// Nothing moves across it.
     Barrier,
+}
+
+/// What the address of a plain load or store counts from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Base {
+    /// The part of the frame to which nothing points: spills and saved registers.
+    Private,
+    Frame,
+    /// A virtual register.
+    Pointer(usize),
+    Unknown,
+}
+
+/// The bytes that a plain load or store touches.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub base: Base,
+    pub offset: i32,
+    pub bytes: u32,
+}
+
+impl Span {
+    fn may_overlap(self, other: Span) -> bool {
+        match (self.base, other.base) {
+            (a, b) if a == b && a != Base::Unknown => {
+                let distance = other.offset.wrapping_sub(self.offset) as u32;
+                distance < self.bytes || distance.wrapping_neg() < other.bytes
+            }
+            (a, b) => a != Base::Private && b != Base::Private,
+        }
+    }
 }
 
 /// How an item changes the frame, for the call-frame information.
@@ -88,10 +121,11 @@ pub struct Unwind {
 #[derive(Clone, Debug)]
 pub struct Item {
     pub code: Code,
-    /// Sets of `dc_sh4::resources`.
+    /// Sets of `dc_sh4::resources`. A jump or branch reads all that is live where it leads.
     pub reads: u64,
     pub writes: u64,
     pub effect: Effect,
+    pub span: Option<Span>,
     pub unwind: Option<Unwind>,
     pub location: Location,
 }
@@ -111,22 +145,66 @@ impl Item {
                 // A write that may be skipped passes the old value on.
                 (reads | writes & !T, writes, Effect::None)
             }
+            Code::Transfer(Transfer::Branch(..), _) => (T, 0, Effect::Leaves),
             Code::Transfer(transfer, _) => (transfer.reads(), 0, Effect::Barrier),
             Code::Blob(_) => (0, 0, Effect::Barrier),
         };
-        Self { code, reads, writes, effect, unwind: None, location }
+        Self { code, reads, writes, effect, span: None, unwind: None, location }
+    }
+
+    pub fn jump(target: BlockId, location: Location) -> Self {
+        Self::new(Code::Transfer(Transfer::Jump(target), None), location)
+    }
+
+    /// The same item in another form.
+    pub fn recoded(&self, code: Code) -> Self {
+        Self { effect: self.effect, span: self.span, unwind: self.unwind, ..Self::new(code, self.location) }
+    }
+
+    pub fn targets(&self) -> &[BlockId] {
+        match &self.code {
+            Code::Transfer(Transfer::Jump(target) | Transfer::Branch(_, target), _) => std::slice::from_ref(target),
+            Code::Transfer(Transfer::Table(_, targets), _) => targets,
+            _ => &[],
+        }
+    }
+
+    pub fn targets_mut(&mut self) -> &mut [BlockId] {
+        match &mut self.code {
+            Code::Transfer(Transfer::Jump(target) | Transfer::Branch(_, target), _) => std::slice::from_mut(target),
+            Code::Transfer(Transfer::Table(_, targets), _) => targets,
+            _ => &mut [],
+        }
+    }
+
+    /// Whether running it needlessly changes nothing but the registers that it writes.
+    pub fn is_harmless(&self) -> bool {
+        let reads_frame = self.span.is_some_and(|span| span.base == Base::Private);
+        self.effect == Effect::None || (self.effect == Effect::Loads && reads_frame)
     }
 
     /// Whether swapping the two would change what they do.
-    pub fn conflicts_with(&self, other: &Item) -> bool {
-        let memory = matches!(
-            (self.effect, other.effect),
-            (Effect::Barrier, _)
-                | (_, Effect::Barrier)
-                | (Effect::Ordered, Effect::Ordered | Effect::Loads)
-                | (Effect::Loads, Effect::Ordered)
-        );
-        memory || self.writes & (other.reads | other.writes) != 0 || self.reads & other.writes != 0
+    pub fn must_precede(&self, later: &Item) -> bool {
+        let by_effect = match (self.effect, later.effect) {
+            (Effect::Barrier, _) | (_, Effect::Barrier) => true,
+            (Effect::Leaves, _) => !later.is_harmless(),
+            (effect, Effect::Leaves) => effect > Effect::Loads,
+            (Effect::Ordered, Effect::Ordered | Effect::Loads) | (Effect::Loads, Effect::Ordered) => {
+                self.span.zip(later.span).is_none_or(|(a, b)| a.may_overlap(b))
+            }
+            _ => false,
+        };
+        by_effect || self.writes & (later.reads | later.writes) != 0 || self.reads & later.writes != 0
+    }
+
+    /// The most bytes that it can take.
+    pub fn most_bytes(&self) -> u32 {
+        match &self.code {
+            Code::Inst(..) | Code::Literal(..) | Code::LiteralAddress(_) => 2,
+            Code::Bundle(insts, _) => 2 * insts.len() as u32,
+            Code::Blob(blob) => blob.bytes.len() as u32 + blob.align,
+            Code::Transfer(transfer, _) => transfer.most_bytes(),
+        }
     }
 }
 
@@ -138,14 +216,6 @@ impl Transfer {
             Transfer::Branch(..) => T,
             Transfer::Return => dc_sh4::resources::PR,
             Transfer::Call(_) | Transfer::Jump(_) => 0,
-        }
-    }
-
-    pub fn targets_mut(&mut self) -> &mut [BlockId] {
-        match self {
-            Transfer::Jump(target) | Transfer::Branch(_, target) => std::slice::from_mut(target),
-            Transfer::Table(_, targets) => targets,
-            _ => &mut [],
         }
     }
 }
@@ -163,15 +233,42 @@ fn effect(op: Op) -> Effect {
 #[derive(Debug, Default)]
 pub struct Block {
     pub items: Vec<Item>,
-    pub successors: Vec<BlockId>,
+    pub cold: bool,
+    /// How many loops it is in.
+    pub depth: u32,
+    /// Its last jump was to the next block, and has been dropped.
+    pub falls_through: bool,
+}
+
+impl Block {
+    /// Where it goes at its end, if that is one place.
+    pub fn last_jump(&self) -> Option<BlockId> {
+        match self.items.last()?.code {
+            Code::Transfer(Transfer::Jump(target), _) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn successors(&self) -> impl Iterator<Item = BlockId> {
+        self.items.iter().flat_map(Item::targets).copied()
+    }
 }
 
 #[derive(Debug)]
 pub struct Function {
     /// By block number.
     pub blocks: Vec<Block>,
-    /// The blocks that are emitted. Once laid out, one that ends in no jump falls into the next.
+    /// The blocks that are emitted.
     pub order: Vec<BlockId>,
     /// Source variables, and the offset from the caller's stack pointer at which the way to each starts.
     pub variables: Vec<(Variable, i32)>,
+}
+
+impl Function {
+    /// Each emitted block's place in the order.
+    pub fn places(&self) -> Vec<usize> {
+        let mut places = vec![usize::MAX; self.blocks.len()];
+        self.order.iter().enumerate().for_each(|(place, &id)| places[id] = place);
+        places
+    }
 }

@@ -36,6 +36,7 @@ pub fn predecessors(successors: &[Vec<usize>], reachable: &[usize]) -> Vec<Vec<u
 pub struct Loop {
     /// The nearest block that every way into the loop passes through.
     pub preheader: usize,
+    /// The header comes first.
     pub blocks: Vec<usize>,
     pub innermost: bool,
 }
@@ -44,7 +45,12 @@ pub struct Flow {
     /// A reverse postorder that keeps loops together and likely successors next.
     pub order: Vec<usize>,
     pub cold: Vec<bool>,
+    /// Outer ones first.
     pub loops: Vec<Loop>,
+    /// The innermost loop that each block is in.
+    pub loop_of: Vec<Option<usize>>,
+    pub depth: Vec<u32>,
+    pub graph: Graph,
 }
 
 impl Flow {
@@ -52,17 +58,17 @@ impl Flow {
     pub fn new(mut successors: Vec<Vec<usize>>, rare: Vec<bool>) -> Self {
         let order = reverse_postorder(&successors);
         let graph = Graph::new(&successors, &order);
-        let (loops, depth) = graph.loops(&order);
+        let (loops, loop_of, depth) = graph.loops(&order);
         let cold = graph.cold(&successors, &order, rare);
         for next in &mut successors {
             next.sort_by_key(|&block| (std::cmp::Reverse(depth[block]), cold[block]));
         }
-        Self { order: reverse_postorder(&successors), cold, loops }
+        Self { order: reverse_postorder(&successors), cold, loops, loop_of, depth, graph }
     }
 }
 
-struct Graph {
-    predecessors: Vec<Vec<usize>>,
+pub struct Graph {
+    pub predecessors: Vec<Vec<usize>>,
     /// Each block's place in reverse postorder.
     rank: Vec<usize>,
     dominator: Vec<Option<usize>>,
@@ -87,7 +93,16 @@ impl Graph {
         graph
     }
 
-    fn common_dominator(&self, mut a: usize, mut b: usize) -> usize {
+    /// The nearest other block that every way to `block` passes through.
+    pub fn dominator(&self, block: usize) -> usize {
+        self.dominator[block].unwrap_or(0)
+    }
+
+    pub fn dominates(&self, a: usize, b: usize) -> bool {
+        self.common_dominator(a, b) == a
+    }
+
+    pub fn common_dominator(&self, mut a: usize, mut b: usize) -> usize {
         while a != b {
             let later = if self.rank[a] > self.rank[b] { &mut a } else { &mut b };
             *later = self.dominator[*later].unwrap_or(0);
@@ -95,14 +110,13 @@ impl Graph {
         a
     }
 
-    /// The natural loops, outer ones first, and how many each block is in.
-    fn loops(&self, order: &[usize]) -> (Vec<Loop>, Vec<u32>) {
+    /// The natural loops, outer ones first, and each block's innermost one and depth.
+    fn loops(&self, order: &[usize]) -> (Vec<Loop>, Vec<Option<usize>>, Vec<u32>) {
         let mut loops: Vec<Loop> = Vec::new();
         let mut depth = vec![0; self.rank.len()];
         let mut owner: Vec<Option<usize>> = vec![None; self.rank.len()];
         for &header in order {
-            let closes =
-                |&from: &usize| self.rank[from] >= self.rank[header] && self.common_dominator(from, header) == header;
+            let closes = |&from: &usize| self.rank[from] >= self.rank[header] && self.dominates(header, from);
             let mut pending: Vec<usize> = self.predecessors[header].iter().copied().filter(closes).collect();
             if pending.is_empty() {
                 continue;
@@ -121,7 +135,7 @@ impl Graph {
             blocks.iter().for_each(|&block| depth[block] += 1);
             loops.push(Loop { preheader: self.dominator[header].unwrap_or(0), blocks, innermost: true });
         }
-        (loops, depth)
+        (loops, owner, depth)
     }
 
     /// Spreads rarity to the blocks that lead only to rare ones, and to those that only rare ones lead to.

@@ -19,12 +19,14 @@ mod layout;
 mod legalise;
 mod link;
 mod lir;
+mod liveness;
 mod llvm;
 mod mir;
+mod optimise;
 mod output;
 mod peephole;
 mod program;
-mod prune;
+mod rename;
 mod schedule;
 mod script;
 mod select;
@@ -33,7 +35,7 @@ mod symbols;
 
 pub use error::Error;
 
-use flow::Flow;
+use llvm::Goal;
 use program::Program;
 use symbols::{Scope, Symbols};
 
@@ -76,23 +78,25 @@ pub fn compile(job: &Job) -> Result<Vec<u8>, Error> {
 }
 
 fn compile_function<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> error::Result<code::Function> {
-    let mut words = legalise::run(source, scope)?;
-    prune::run(&mut words);
-    let rare = words.blocks.iter().map(|block| block.unlikely || matches!(block.exit, lir::Exit::Unreachable));
-    let flow = Flow::new(words.successors(), rare.collect());
+    let (words, flow) = optimise::run(legalise::run(source, scope)?, source.goal);
 
     let mut machine = select::run(&words, &flow.order)?;
     sweep::run(&mut machine, &flow.order);
     hoist::run(&mut machine, &flow);
     let allocated = allocate::run(&machine, &flow)?;
 
-    let mut code = expand::run(&words, &machine, &allocated, &flow.order, scope)?;
+    let mut code = expand::run(&words, &machine, &allocated, &flow, scope)?;
     peephole::run(&mut code);
-    layout::run(&mut code, &flow.cold);
+    layout::run(&mut code, source.goal);
+    peephole::run(&mut code);
     // Unoptimised code stays in source order, so that a debugger steps through it line by line.
-    if source.optimised {
-        delay_slots::run(&mut code);
+    if source.goal != Goal::Debugging {
+        peephole::run(&mut code);
+        liveness::run(&mut code);
+        rename::run(&mut code);
         schedule::run(&mut code);
+        delay_slots::run(&mut code, source.goal);
     }
+    layout::drop_needless_jumps(&mut code);
     Ok(code)
 }

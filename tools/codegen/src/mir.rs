@@ -55,6 +55,7 @@ pub enum Kind {
     },
     Store {
         bytes: u32,
+        volatile: bool,
         place: Place,
     },
     /// Defines registers and does nothing.

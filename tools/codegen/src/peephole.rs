@@ -1,46 +1,18 @@
 //! Cleans up within each block after allocation, chiefly the copies to and from r0.
 
-use crate::abi::STACK_POINTER;
 use crate::code::{Code, Effect, Function, Item, Literal};
-use dc_sh4::resources::{BACK_BANK, CONTROL, FPSCR, GBR, PR, S, T, general};
-use dc_sh4::{Access, Inst, Mode, Op};
+use crate::liveness::{self, ALWAYS_LIVE};
+use crate::rename::{FR0, Register, renamed};
+use dc_sh4::resources::{T, general};
+use dc_sh4::{Inst, Mode, Op};
 
-const ALWAYS_LIVE: u64 = general(STACK_POINTER) | FPSCR | GBR | BACK_BANK | CONTROL | S | PR;
 /// How many items back a rule looks.
 const WINDOW: usize = 16;
 
-/// A register's bit number in a set of resources: 0 to 15 for r, 16 to 31 for fr.
-type Register = u8;
-const FR0: Register = 16;
-
 pub fn run(function: &mut Function) {
-    for _ in 0..2 {
-        function.blocks.iter_mut().for_each(|block| propagate(&mut block.items));
-        let live_out = live_out(function);
-        for (block, live) in function.blocks.iter_mut().zip(live_out) {
-            simplify_backwards(&mut block.items, live);
-        }
-    }
-}
-
-fn live_out(function: &Function) -> Vec<u64> {
-    let summary = |items: &[Item]| {
-        items
-            .iter()
-            .rev()
-            .fold((0, 0), |(reads, writes), item| (reads & !item.writes | item.reads, writes | item.writes))
-    };
-    let summaries: Vec<(u64, u64)> = function.blocks.iter().map(|block| summary(&block.items)).collect();
-    let mut live = vec![0; function.blocks.len()];
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &id in function.order.iter().rev() {
-            let live_in = |&next: &usize| summaries[next].0 | live[next] & !summaries[next].1;
-            let now = function.blocks[id].successors.iter().map(live_in).fold(0, |all, set| all | set);
-            changed |= std::mem::replace(&mut live[id], now) != now;
-        }
-    }
-    live
+    function.blocks.iter_mut().for_each(|block| propagate(&mut block.items));
+    liveness::run(function);
+    function.blocks.iter_mut().for_each(|block| simplify_backwards(&mut block.items));
 }
 
 /// The target and source of a register-to-register move.
@@ -51,26 +23,6 @@ fn as_move(item: &Item) -> Option<(Register, Register)> {
         Code::Inst(Inst { op: Op::Fmov, n, m, .. }, _) => Some((FR0 + n, FR0 + m)),
         _ => None,
     }
-}
-
-/// A copy of `item` with `rename` applied to each register field. Pairs and vectors are left as they are.
-fn renamed(item: &Item, rename: impl Fn(Register, Access) -> Register) -> Item {
-    let inst = |inst: Inst, mode: Mode| {
-        let is_grouped = mode.pr || matches!(inst.op, Op::Fipr | Op::Ftrv | Op::Fsca | Op::Fcnvsd | Op::Fcnvds);
-        let field = |number, general: Option<Access>, float: Option<Access>| match (general, float) {
-            (Some(access), _) => rename(number, access),
-            (_, Some(access)) if !is_grouped => rename(FR0 + number, access) - FR0,
-            _ => number,
-        };
-        let op = inst.op;
-        Inst { n: field(inst.n, op.general_n(), op.float_n()), m: field(inst.m, op.general_m(), op.float_m()), ..inst }
-    };
-    let code = match item.code {
-        Code::Inst(old, mode) => Code::Inst(inst(old, mode), mode),
-        Code::Literal(register, literal) => Code::Literal(rename(register, Access::Write), literal),
-        _ => return item.clone(),
-    };
-    Item { effect: item.effect, unwind: item.unwind, ..Item::new(code, item.location) }
 }
 
 /// Reads each copied value from its source, and drops moves and constants that change nothing.
@@ -117,8 +69,8 @@ fn propagate(items: &mut Vec<Item>) {
     });
 }
 
-fn simplify_backwards(items: &mut Vec<Item>, mut live: u64) {
-    let mut kept = Vec::with_capacity(items.len());
+fn simplify_backwards(items: &mut Vec<Item>) {
+    let (mut kept, mut live) = (Vec::with_capacity(items.len()), 0);
     while let Some(mut item) = items.pop() {
         live |= ALWAYS_LIVE;
         let start = items.len().saturating_sub(WINDOW);
@@ -186,8 +138,7 @@ fn merge_increment(earlier: &mut [Item], item: &Item) -> bool {
     let old = &earlier[index];
     let merges = item.effect == Effect::None && load.m == pointer && old.writes & general(pointer) == 0;
     if merges {
-        earlier[index] =
-            Item { effect: old.effect, ..Item::new(Code::Inst(Inst { op, ..load }, Mode::SINGLE), old.location) };
+        earlier[index] = old.recoded(Code::Inst(Inst { op, ..load }, Mode::SINGLE));
     }
     merges
 }

@@ -35,7 +35,7 @@ enum Form {
 
 impl Transfer {
     /// The most bytes that it can take, its delay slot included.
-    pub(super) fn most_bytes(&self) -> u32 {
+    pub fn most_bytes(&self) -> u32 {
         match self {
             Transfer::Table(_, targets) => 14 + 4 * targets.len() as u32,
             _ => 10,

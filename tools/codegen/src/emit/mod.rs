@@ -4,7 +4,7 @@ mod branch;
 mod pool;
 
 use crate::atom::{Atom, Relocation};
-use crate::code::{Blob, Code, Function, Item, Literal, Transfer, Unwind};
+use crate::code::{Blob, Code, Function, Item, Literal, Unwind};
 use crate::lir::BlockId;
 use branch::{Fixup, Reach};
 use dc_sh4::{Inst, Op};
@@ -60,30 +60,15 @@ pub fn run(function: &Function, near_calls: &[bool]) -> Atom {
     }
 }
 
-fn most_bytes(item: &Item) -> u32 {
-    match &item.code {
-        Code::Inst(..) | Code::Literal(..) | Code::LiteralAddress(_) => 2,
-        Code::Bundle(insts, _) => 2 * insts.len() as u32,
-        Code::Blob(blob) => blob.bytes.len() as u32 + blob.align,
-        Code::Transfer(transfer, _) => transfer.most_bytes(),
-    }
-}
-
-fn falls_through(function: &Function, id: BlockId) -> bool {
-    let block = &function.blocks[id];
-    let jumps = |item: &Item| matches!(item.code, Code::Transfer(Transfer::Jump(_) | Transfer::Table(..), _));
-    !block.successors.is_empty() && !block.items.last().is_some_and(jumps)
-}
-
 /// For each block that a pool can follow for free, the most bytes until the next such place.
 fn stretches(function: &Function) -> Vec<Option<u32>> {
     let mut stretches = vec![None; function.order.len()];
     let mut ahead = 0;
     for (place, &id) in function.order.iter().enumerate().rev() {
-        if !falls_through(function, id) {
+        if !function.blocks[id].falls_through {
             stretches[place] = Some(std::mem::take(&mut ahead));
         }
-        ahead += function.blocks[id].items.iter().map(most_bytes).sum::<u32>();
+        ahead += function.blocks[id].items.iter().map(Item::most_bytes).sum::<u32>();
     }
     stretches
 }
@@ -121,7 +106,7 @@ impl Emitter<'_> {
     fn block(&mut self, function: &Function, id: BlockId, stretch: Option<u32>) {
         self.block_offsets[id] = self.offset();
         for item in &function.blocks[id].items {
-            if !self.pool.can_wait(self.offset(), most_bytes(item), 4) {
+            if !self.pool.can_wait(self.offset(), item.most_bytes(), 4) {
                 self.jump_over_pool();
             }
             if self.atom.lines.last().is_none_or(|&(_, location)| location != item.location) {

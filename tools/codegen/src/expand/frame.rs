@@ -7,7 +7,7 @@ use super::Expander;
 use crate::abi::{self, STACK_ALIGN, STACK_POINTER};
 use crate::allocate::{Action, Allocated};
 use crate::atom::MAX_BYTES;
-use crate::code::{Effect, Unwind};
+use crate::code::{Base, Effect, Span, Unwind};
 use crate::error::{Result, refuse};
 use crate::lir::{self, Area};
 use crate::mir::Kind;
@@ -92,6 +92,11 @@ impl Expander<'_> {
         (item.unwind, item.effect) = (Some(Unwind { growth, register, lasts }), Effect::Ordered);
     }
 
+    /// Lets the program's accesses overtake the last item of the prologue. Those to the frame wait for r15.
+    fn keep_apart(&mut self) {
+        self.last().span = Some(Span { base: Base::Private, offset: -4, bytes: 4 });
+    }
+
     fn grow(&mut self, bytes: i32, lasts: bool) {
         if bytes != 0 {
             if Op::AddImm.fits(-bytes) {
@@ -116,6 +121,9 @@ impl Expander<'_> {
             self.inst(ops[1], number, STACK_POINTER, 0);
         }
         self.note(if pushes { 4 } else { -4 }, Some(dwarf_base + u16::from(number)), lasts);
+        if lasts {
+            self.keep_apart();
+        }
     }
 
     pub(super) fn prologue(&mut self) {
@@ -132,7 +140,10 @@ impl Expander<'_> {
             self.inst(Op::StoreL, STACK_POINTER, 0, 0);
             self.last().effect = Effect::Ordered;
         }
-        self.grow((self.frame.size % PROBE_STEP) as i32, true);
+        if self.frame.size % PROBE_STEP != 0 {
+            self.grow((self.frame.size % PROBE_STEP) as i32, true);
+            self.keep_apart();
+        }
     }
 
     pub(super) fn epilogue(&mut self, result: Option<u8>) {

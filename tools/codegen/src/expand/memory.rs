@@ -2,7 +2,7 @@
 
 use super::Expander;
 use crate::abi::STACK_POINTER;
-use crate::code::{Code, Literal};
+use crate::code::{Code, Effect, Item, Literal};
 use crate::lir;
 use crate::mir::Place;
 use dc_sh4::Op;
@@ -60,8 +60,8 @@ impl Expander<'_> {
         }
     }
 
-    /// `address` holds the registers that `place` calls operands 1 and 2.
-    pub(super) fn access(&mut self, loads: bool, bytes: u32, value: PReg, place: Place, address: &[u8]) {
+    /// `address` holds the registers that `place` calls operands 1 and 2. Gives the item that touches memory.
+    pub(super) fn access(&mut self, loads: bool, bytes: u32, value: PReg, place: Place, address: &[u8]) -> &mut Item {
         let forms = forms(loads, value.class(), bytes);
         let value = value.hw_enc() as u8;
         let (base, offset) = match place {
@@ -93,5 +93,6 @@ impl Expander<'_> {
                 self.inst(forms.indexed, n, m, 0);
             }
         }
+        self.items.iter_mut().rfind(|item| item.effect != Effect::None).expect("an access was just pushed")
     }
 }

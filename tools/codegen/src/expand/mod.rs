@@ -10,8 +10,9 @@ pub use frame::DWARF_PR;
 
 use crate::abi::{self, STACK_POINTER};
 use crate::allocate::{Action, Allocated};
-use crate::code::{self, Code, Effect, Item, Transfer};
+use crate::code::{self, Base, Code, Effect, Item, Span, Transfer};
 use crate::error::Result;
+use crate::flow::Flow;
 use crate::lir::{self, BlockId};
 use crate::llvm::Location;
 use crate::mir::{self, Field, Kind, Place, Step};
@@ -39,13 +40,13 @@ pub fn run<'a>(
     source: &'a lir::Function,
     machine: &mir::Function,
     allocated: &Allocated,
-    order: &[BlockId],
+    flow: &Flow,
     scope: Scope<'a>,
 ) -> Result<code::Function> {
     let frame = Frame::new(source, allocated)?;
     let mut this = Expander { source, scope, frame, items: Vec::new(), location: Location::NONE, mode: Mode::SINGLE };
     let mut blocks: Vec<code::Block> = machine.blocks.iter().map(|_| code::Block::default()).collect();
-    for &id in order {
+    for &id in &flow.order {
         let successors = machine.blocks[id].successors.clone();
         this.location = machine.blocks[id].insts[0].location;
         if id == 0 {
@@ -60,12 +61,13 @@ pub fn run<'a>(
                 }
             }
         }
-        blocks[id] = code::Block { items: std::mem::take(&mut this.items), successors };
+        let items = std::mem::take(&mut this.items);
+        blocks[id] = code::Block { items, cold: flow.cold[id], depth: flow.depth[id], falls_through: false };
     }
     let from_caller = |area, offset| this.frame.offset(area) + offset - this.frame.offset(lir::Area::Incoming);
     let variables =
         source.variables.iter().map(|(variable, area, offset)| (variable.clone(), from_caller(*area, *offset)));
-    Ok(code::Function { blocks, order: order.to_vec(), variables: variables.collect() })
+    Ok(code::Function { blocks, order: flow.order.clone(), variables: variables.collect() })
 }
 
 impl Expander<'_> {
@@ -101,7 +103,9 @@ impl Expander<'_> {
             (None, Some(to)) => (true, to, from),
             (None, None) => unreachable!("regalloc2 makes no moves from stack to stack"),
         };
-        self.access(loads, 4, register, Place::Offset(self.frame.spill_offset(slot.index())), &[STACK_POINTER]);
+        let offset = self.frame.spill_offset(slot.index());
+        self.access(loads, 4, register, Place::Offset(offset), &[STACK_POINTER]).span =
+            Some(Span { base: Base::Private, offset, bytes: 4 });
     }
 
     fn steps(&mut self, steps: &[Step], mode: Mode, numbers: &[u8]) {
@@ -139,13 +143,19 @@ impl Expander<'_> {
         match &inst.kind {
             Kind::Steps(steps, mode) => self.steps(steps, *mode, &numbers),
             Kind::Constant(constant) => self.constant(numbers[0], *constant),
-            Kind::Load { bytes, volatile, place } => {
-                let first = self.items.len();
-                self.access(true, *bytes, registers[0], *place, &numbers[1..]);
-                let loads = self.items[first..].iter_mut().filter(|item| *volatile && item.effect == Effect::Loads);
-                loads.for_each(|item| item.effect = Effect::Ordered);
+            &(Kind::Load { bytes, volatile, place } | Kind::Store { bytes, volatile, place }) => {
+                let (base, offset) = match place {
+                    Place::Offset(offset) => (Base::Pointer(inst.operands[1].vreg().vreg()), offset),
+                    Place::Stack(area, offset) => (Base::Frame, self.frame.offset(area).wrapping_add(offset)),
+                    Place::Indexed => (Base::Unknown, 0),
+                };
+                let item =
+                    self.access(matches!(inst.kind, Kind::Load { .. }), bytes, registers[0], place, &numbers[1..]);
+                match volatile {
+                    true => item.effect = Effect::Ordered,
+                    false => item.span = Some(Span { base, offset, bytes }),
+                }
             }
-            Kind::Store { bytes, place } => self.access(false, *bytes, registers[0], *place, &numbers[1..]),
             Kind::Define => {}
             Kind::Call { callee, returns, result_in_r0 } => {
                 if !returns {

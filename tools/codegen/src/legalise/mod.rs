@@ -40,7 +40,7 @@ struct Legaliser<'a> {
     debugger_copies: FxHashMap<variable::CopyKey, lir::Value>,
 }
 
-pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<lir::Function> {
+pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<Builder> {
     let successors: Vec<_> = source.blocks.iter().map(|block| block.terminator.successors()).collect();
     let order = flow::reverse_postorder(&successors);
     let mut build = Builder::default();
@@ -62,7 +62,7 @@ pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<lir::Func
     for label in order {
         this.block(label).map_err(|refusal| refusal.at(this.build.location))?;
     }
-    Ok(this.build.function)
+    Ok(this.build)
 }
 
 /// The scalars inside a value, with their offsets in memory.

@@ -5,7 +5,7 @@
 use super::Legaliser;
 use crate::error::Result;
 use crate::lir::{Op, Words};
-use crate::llvm::{self, Access, Hop, Operand, Variable};
+use crate::llvm::{self, Access, Goal, Hop, Operand, Variable};
 
 /// A variable, the part of it, and the size of the copy.
 pub type CopyKey = (llvm::NodeId, Option<(u32, u32)>, u32);
@@ -21,7 +21,7 @@ impl Legaliser<'_> {
         };
         if let Some(Op::Stack(area, offset)) = address {
             self.build.function.variables.push((variable.clone(), area, offset));
-        } else if !self.source.optimised {
+        } else if self.source.goal == Goal::Debugging {
             self.keep_copy(value, variable.clone())?;
         }
         Ok(Words::new())

@@ -133,7 +133,7 @@ impl Builder {
         }
     }
 
-    fn is_boolean(&self, a: Value) -> bool {
+    pub fn is_boolean(&self, a: Value) -> bool {
         self.known(a).max() <= 1
     }
 
@@ -144,7 +144,7 @@ impl Builder {
         }
     }
 
-    pub(super) fn negation_of(&self, condition: Value) -> Option<Value> {
+    pub fn negation_of(&self, condition: Value) -> Option<Value> {
         let (operand, mask) = self.function.with_constant(condition, Op::Xor)?;
         (mask == 1 && self.is_boolean(operand)).then_some(operand)
     }

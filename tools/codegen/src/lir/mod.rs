@@ -2,6 +2,7 @@
 
 mod assembly;
 mod builder;
+mod edit;
 mod fold;
 mod known;
 
@@ -10,6 +11,7 @@ pub use builder::Builder;
 pub use known::Known;
 
 use crate::abi::Convention;
+use crate::flow::Flow;
 use crate::llvm::{Location, Variable};
 use crate::symbols::SymbolId;
 use smallvec::SmallVec;
@@ -215,6 +217,19 @@ impl Exit {
             Exit::Jump(..) | Exit::Unreachable => &[],
         }
     }
+
+    /// Its operands, or what it passes.
+    pub fn values(&self) -> &[Value] {
+        if let Exit::Jump(_, arguments) = self { arguments } else { self.operands() }
+    }
+
+    pub fn values_mut(&mut self) -> &mut [Value] {
+        match self {
+            Exit::Branch { condition: value, .. } | Exit::Table(value, _) => std::slice::from_mut(value),
+            Exit::Return(values) | Exit::Jump(_, values) => values,
+            Exit::Unreachable => &mut [],
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -280,6 +295,11 @@ impl Function {
 
     pub fn successors(&self) -> Vec<Vec<BlockId>> {
         self.blocks.iter().map(|block| block.exit.successors()).collect()
+    }
+
+    pub fn flow(&self) -> Flow {
+        let rare = self.blocks.iter().map(|block| block.unlikely || matches!(block.exit, Exit::Unreachable));
+        Flow::new(self.successors(), rare.collect())
     }
 }
 

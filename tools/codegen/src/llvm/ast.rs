@@ -240,8 +240,15 @@ pub struct Function {
     pub blocks: Vec<Block>,
     /// The function's own `DISubprogram`.
     pub location: Location,
-    /// False where the user asked for code that is easy to debug.
-    pub optimised: bool,
+    pub goal: Goal,
+}
+
+/// What the user asked of a function's code.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    Debugging,
+    Size,
+    Speed,
 }
 
 #[derive(Debug)]

@@ -3,8 +3,8 @@
 use super::constant::{alignment, placement};
 use super::cursor::{number_after, unescape};
 use super::{
-    Access, Block, Call, Callee, Cast, Comparison, FloatOp, Function, Instruction, IntegerOp, Label, Location, Operand,
-    Operation, Outcomes, Parser, Phi, Terminator, Type, Value,
+    Access, Block, Call, Callee, Cast, Comparison, FloatOp, Function, Goal, Instruction, IntegerOp, Label, Location,
+    Operand, Operation, Outcomes, Parser, Phi, Terminator, Type, Value,
 };
 use crate::error::{Refusal, Result, refuse};
 use rustc_hash::FxHashMap;
@@ -133,17 +133,14 @@ impl Parser<'_> {
             parser.cursor.expect("%")?;
             Ok((parser.locals.index(parser.cursor.name()?), ty, attributes))
         })?;
-        let placement = placement(self.cursor.line(), 4)?;
-        let optimised = self.module.is_optimised(location);
-        Ok(Function {
-            parameters,
-            result_attributes,
-            placement,
-            local_count: 0,
-            blocks: Vec::new(),
-            location,
-            optimised,
-        })
+        let rest = self.cursor.line();
+        let placement = placement(rest, 4)?;
+        let goal = match number_after(rest, " #") {
+            _ if !self.module.is_optimised(location) => Goal::Debugging,
+            Some(group) if self.module.wants_small_code(group) => Goal::Size,
+            _ => Goal::Speed,
+        };
+        Ok(Function { parameters, result_attributes, placement, local_count: 0, blocks: Vec::new(), location, goal })
     }
 
     /// An entry block with no label takes the next free number, by which a phi may name it.
@@ -260,6 +257,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn operation(&mut self, opcode: &str) -> Result<Operation> {
+        // As a sum, it can become part of an address.
+        let opcode = if opcode == "or" && self.cursor.eat_word("disjoint") { "add" } else { opcode };
         if let Some(op) = integer_op(opcode) {
             return self.operand_pair().map(|(left, right)| Operation::Integer(op, left, right));
         }

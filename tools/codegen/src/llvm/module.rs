@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, string_after, unescape};
 use crate::error::{Result, refuse};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +39,8 @@ pub struct Module<'a> {
     /// All `global_asm!` text.
     pub assembly: String,
     types: FxHashMap<&'a str, &'a str>,
+    /// The attribute groups of functions that are rare, or were optimised for size.
+    small_code: FxHashSet<u32>,
     /// The text of each numbered node.
     pub(super) metadata: Vec<&'a str>,
 }
@@ -68,6 +70,11 @@ impl<'a> Module<'a> {
                 module.types.insert(name, line.line());
             } else if line.eat("declare ") {
                 module.add_function(line.line(), ItemKind::Declaration)?;
+            } else if line.eat("attributes #") {
+                let group = line.number()?;
+                if line.line().split(' ').any(|word| matches!(word, "optsize" | "minsize" | "cold")) {
+                    module.small_code.insert(group);
+                }
             } else if line.eat("module asm") {
                 module.assembly += &unescape(line.quoted()?);
                 module.assembly.push('\n');
@@ -77,7 +84,7 @@ impl<'a> Module<'a> {
                     refuse!("the IR is for another target (data layout {layout}); build it with sh4-target.json");
                 }
             } else if !matches!(line.peek(), 0 | b';' | b'$')
-                && !["source_filename", "target", "attributes"].contains(&line.peek_word())
+                && !["source_filename", "target"].contains(&line.peek_word())
             {
                 return Err(line.unexpected("a definition"));
             }
@@ -109,6 +116,10 @@ impl<'a> Module<'a> {
         };
         self.items.push(Item { name, kind, local, text });
         Ok(())
+    }
+
+    pub(super) fn wants_small_code(&self, attribute_group: u32) -> bool {
+        self.small_code.contains(&attribute_group)
     }
 
     pub(super) fn named_type(&self, name: &str) -> Option<&'a str> {

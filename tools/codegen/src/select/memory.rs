@@ -45,6 +45,6 @@ impl Selector<'_> {
         let (address, value) = (self.source[node].arguments[0], self.source[node].arguments[1]);
         let mut operands = vec![Operand::reg_use(self.register(value))];
         let place = self.place(address, memory, self.source[value].class, &mut operands);
-        self.push(Kind::Store { bytes: memory.bytes, place }, &operands);
+        self.push(Kind::Store { bytes: memory.bytes, volatile: memory.volatile, place }, &operands);
     }
 }

@@ -103,8 +103,7 @@ fn usage(source: &lir::Function, order: &[BlockId]) -> Vec<Usage> {
                 usage[argument.index()].as_address += u32::from(is_address);
             }
         }
-        let passed = if let Exit::Jump(_, arguments) = &block.exit { arguments } else { block.exit.operands() };
-        for &value in passed {
+        for &value in block.exit.values() {
             note(&mut usage, value, None, !matches!(block.exit, Exit::Branch { .. }));
         }
     }

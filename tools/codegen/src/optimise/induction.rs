@@ -1,0 +1,173 @@
+//! Strength reduction: what an innermost loop computes from its counter, it steps instead.
+
+use super::loops::{self, Shape};
+use crate::flow::Flow;
+use crate::lir::{Builder, Op, Value};
+use crate::llvm::Goal;
+use rustc_hash::FxHashMap;
+
+/// Each takes a register for the whole loop.
+const MOST_NEW_COUNTERS: usize = 5;
+/// A multiplication, in additions.
+const MULTIPLY_COST: u32 = 5;
+
+/// A value that is `base + offset` in the first round, and `step` more in each that follows.
+#[derive(Clone, Copy)]
+struct Line {
+    base: Value,
+    offset: u32,
+    step: Value,
+    /// How many instructions make it from a counter.
+    cost: u32,
+}
+
+/// Values that differ by constants, and so can share a counter.
+struct Family {
+    line: Line,
+    members: Vec<(Value, u32)>,
+    is_needed_each_round: bool,
+    /// Whether a load could do the stepping.
+    steps_for_free: bool,
+}
+
+pub fn run(build: &mut Builder, flow: &Flow, goal: Goal) {
+    let mut replacements = FxHashMap::default();
+    for blocks in loops::innermost(flow) {
+        let Some(mut shape) = Shape::new(&build.function, flow, blocks) else { continue };
+        build.location = build.function.blocks[shape.entry].exit_location;
+        lift_invariants(build, flow, &mut shape);
+        let lines = lines(build, &shape);
+        let families = families(build, flow, &shape, &lines);
+        let mut room = if has_call(build, flow, &shape) || goal == Goal::Size { 1 } else { MOST_NEW_COUNTERS };
+        for family in families {
+            let Line { base, offset, step, cost } = family.line;
+            let pays = match family.is_needed_each_round {
+                true => cost > 1 || family.steps_for_free,
+                false => cost >= MULTIPLY_COST,
+            };
+            if !pays || room == 0 {
+                continue;
+            }
+            room -= 1;
+            build.switch_to(shape.entry);
+            let start = build.immediate(Op::Add, base, offset);
+            let counter = shape.add_counter(build, start, step).0;
+            for (member, own_offset) in family.members {
+                match own_offset.wrapping_sub(offset) {
+                    0 => _ = replacements.insert(member, counter),
+                    distance => {
+                        let arguments = [counter, build.int(distance)][..].into();
+                        let node = &mut build.function.nodes[member.index()];
+                        (node.op, node.arguments) = (Op::Add, arguments);
+                    }
+                }
+            }
+        }
+    }
+    build.function.replace_uses(&replacements);
+}
+
+fn has_call(build: &Builder, flow: &Flow, shape: &Shape) -> bool {
+    let mut nodes = shape.blocks.iter().filter(|&&id| !flow.cold[id]).flat_map(|&id| &build.function.blocks[id].nodes);
+    nodes.any(|&node| matches!(build.function[node].op, Op::Call { .. }))
+}
+
+/// LLVM has lifted all that it could see, so these are the pieces into which its instructions were split.
+fn lift_invariants(build: &mut Builder, flow: &Flow, shape: &mut Shape) {
+    let function = &mut build.function;
+    for &id in shape.blocks.iter().filter(|&&id| !flow.cold[id]) {
+        let (lifted, kept): (Vec<Value>, Vec<Value>) = function.blocks[id].nodes.iter().partition(|&&node| {
+            // These cost nothing where they are used.
+            let is_free = matches!(function[node].op, Op::Test(_)) || function.with_constant(node, Op::Add).is_some();
+            let is_fixed = function[node].arguments.iter().all(|argument| !shape.varying.contains(argument));
+            function.is_movable(node) && is_fixed && !is_free && shape.varying.remove(&node)
+        });
+        function.blocks[id].nodes = kept;
+        function.blocks[shape.entry].nodes.extend(lifted);
+    }
+}
+
+fn fixed(build: &mut Builder, value: Value) -> Line {
+    let (base, offset) = match build.function[value].op {
+        Op::Const(bits) => (build.int(0), bits),
+        Op::Symbol(symbol, offset) => (build.leaf(Op::Symbol(symbol, 0)), offset as u32),
+        Op::Stack(area, offset) => (build.leaf(Op::Stack(area, 0)), offset as u32),
+        _ => build.function.with_constant(value, Op::Add).unwrap_or((value, 0)),
+    };
+    Line { base, offset, step: build.int(0), cost: 0 }
+}
+
+/// Every value of the loop that is a line. Their bases and steps are made before the loop, in case they are wanted.
+fn lines(build: &mut Builder, shape: &Shape) -> FxHashMap<Value, Line> {
+    let mut lines = FxHashMap::default();
+    for counter in shape.counters(build) {
+        lines.insert(counter.parameter, Line { step: counter.step, ..fixed(build, counter.start) });
+    }
+    build.switch_to(shape.entry);
+    let nodes: Vec<Value> = shape.blocks.iter().flat_map(|&id| build.function.blocks[id].nodes.clone()).collect();
+    for node in nodes {
+        let (op, &[a, b]) = (build.function[node].op, &build.function[node].arguments[..]) else { continue };
+        let mut line_of = |value| match shape.varying.contains(&value) {
+            true => lines.get(&value).copied(),
+            false => Some(fixed(build, value)),
+        };
+        let (Some(left), Some(right)) = (line_of(a), line_of(b)) else { continue };
+        let constant = build.function.constant(b);
+        let line = match (op, constant) {
+            (Op::Add | Op::Sub, _) => Line {
+                base: build.binary(op, left.base, right.base),
+                offset: left.offset.wrapping_add(if op == Op::Add {
+                    right.offset
+                } else {
+                    right.offset.wrapping_neg()
+                }),
+                step: build.binary(op, left.step, right.step),
+                cost: left.cost + right.cost + u32::from(constant.is_none()),
+            },
+            (Op::Shl | Op::Mul, Some(constant)) => Line {
+                base: build.immediate(op, left.base, constant),
+                offset: if op == Op::Shl { left.offset << (constant % 32) } else { left.offset.wrapping_mul(constant) },
+                step: build.immediate(op, left.step, constant),
+                cost: left.cost + if op == Op::Shl { 1 } else { MULTIPLY_COST },
+            },
+            (Op::Mul, None) if !(shape.varying.contains(&a) && shape.varying.contains(&b)) => {
+                let (line, factor) = if shape.varying.contains(&a) { (left, b) } else { (right, a) };
+                let start = build.immediate(Op::Add, line.base, line.offset);
+                let [base, step] = [start, line.step].map(|value| build.binary(Op::Mul, value, factor));
+                Line { base, offset: 0, step, cost: line.cost + MULTIPLY_COST }
+            }
+            _ => continue,
+        };
+        lines.insert(node, Line { cost: line.cost.min(4 * MULTIPLY_COST), ..line });
+    }
+    lines
+}
+
+/// The lines that the loop's other work uses, dearest first.
+fn families(build: &Builder, flow: &Flow, shape: &Shape, lines: &FxHashMap<Value, Line>) -> Vec<Family> {
+    let function = &build.function;
+    let mut families: Vec<Family> = Vec::new();
+    for &id in shape.blocks.iter().filter(|&&id| !flow.cold[id]) {
+        for &user in function.blocks[id].nodes.iter().filter(|user| !lines.contains_key(user)) {
+            for &value in &function[user].arguments {
+                let Some(&line) = lines.get(&value).filter(|line| line.cost > 0) else { continue };
+                let is_kin = |family: &Family| (family.line.base, family.line.step) == (line.base, line.step);
+                let index = families.iter().position(is_kin).unwrap_or_else(|| {
+                    let members = Vec::new();
+                    families.push(Family { line, members, is_needed_each_round: false, steps_for_free: false });
+                    families.len() - 1
+                });
+                let family = &mut families[index];
+                family.members.push((value, line.offset));
+                family.line.cost = family.line.cost.max(line.cost);
+                family.line.offset = (family.line.offset as i32).min(line.offset as i32) as u32;
+                family.is_needed_each_round |= shape.runs_each_round(flow, id);
+                family.steps_for_free |=
+                    matches!(function[user].op, Op::Load(memory) if function.constant(line.step) == Some(memory.bytes));
+            }
+        }
+    }
+    families.retain(|family| function.constant(family.line.step) != Some(0));
+    families.sort_by_key(|family| std::cmp::Reverse(family.line.cost));
+    families
+}

@@ -1,0 +1,29 @@
+//! Reshapes the low-level IR for the SH-4, as LLVM's own back ends would after its optimiser.
+
+mod branches;
+mod countdown;
+mod induction;
+mod loops;
+mod prune;
+mod sink;
+
+use crate::flow::Flow;
+use crate::lir::{Builder, Function};
+use crate::llvm::Goal;
+
+pub fn run(mut build: Builder, goal: Goal) -> (Function, Flow) {
+    prune::run(&mut build.function);
+    if goal != Goal::Debugging {
+        branches::run(&mut build);
+        prune::run(&mut build.function);
+    }
+    let flow = build.function.flow();
+    if goal != Goal::Debugging && !flow.loops.is_empty() {
+        induction::run(&mut build, &flow, goal);
+        prune::run(&mut build.function);
+        countdown::run(&mut build, &flow);
+        prune::run(&mut build.function);
+        sink::run(&mut build.function, &flow);
+    }
+    (build.function, flow)
+}
