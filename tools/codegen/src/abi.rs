@@ -3,10 +3,13 @@
 //! r0 is never allocated. So many instructions need it, spills among them, that it serves better as scratch.
 
 use crate::lir::Class;
-use regalloc2::{MachineEnv, PReg, PRegSet, RegClass};
+use crate::registers::PReg;
+use std::ops::Range;
 
 pub const STACK_POINTER: u8 = 15;
 pub const STACK_ALIGN: u32 = 8;
+pub const ALLOCATED: u64 = set(1..15, 0..16);
+pub const CALLEE_SAVED: u64 = set(8..15, 12..16);
 
 /// A first result travels in r0, but the allocator sees it here, ready to be the next call's argument.
 pub const RESULT_STAND_IN: u8 = 4;
@@ -22,21 +25,12 @@ pub enum Convention {
 }
 
 pub fn register(class: Class, number: u8) -> PReg {
-    PReg::new(number.into(), class.into())
+    PReg { class, number }
 }
 
-impl From<Class> for RegClass {
-    fn from(class: Class) -> Self {
-        match class {
-            Class::Int => RegClass::Int,
-            Class::Float => RegClass::Float,
-        }
-    }
-}
-
-fn set(integers: impl Iterator<Item = u8>, floats: impl Iterator<Item = u8>) -> PRegSet {
-    let integers = integers.map(|number| register(Class::Int, number));
-    integers.chain(floats.map(|number| register(Class::Float, number))).fold(PRegSet::empty(), PRegSet::with)
+/// A range of each class, as a set of `dc_sh4::resources`.
+const fn set(integers: Range<u32>, floats: Range<u32>) -> u64 {
+    ((1 << integers.end) - (1 << integers.start)) | ((1 << floats.end) - (1 << floats.start)) << 16
 }
 
 /// Gives each word the next register of its class, or `None` once they have run out.
@@ -55,7 +49,7 @@ impl Convention {
         assign(classes, integers, &[5, 4, 7, 6, 9, 8, 11, 10])
     }
 
-    pub fn clobbers(self) -> PRegSet {
+    pub fn clobbers(self) -> u64 {
         if self == Convention::Helper { set(1..6, 0..0) } else { set(1..8, 0..12) }
     }
 }
@@ -65,31 +59,4 @@ pub fn results(classes: impl Iterator<Item = Class> + Clone) -> Vec<Option<PReg>
     // An f64's low word comes first, and belongs in the odd register of its pair.
     let several_floats = classes.clone().filter(|&class| class == Class::Float).count() > 1;
     assign(classes, &[0, 1, 2, 3], if several_floats { &[1, 0, 3, 2] } else { &[0] })
-}
-
-pub fn callee_saved() -> PRegSet {
-    set(8..15, 12..16)
-}
-
-pub fn machine() -> MachineEnv {
-    let none = PRegSet::empty();
-    MachineEnv {
-        preferred_regs_by_class: [set(1..8, 0..0), set(0..0, 0..12), none],
-        non_preferred_regs_by_class: [set(8..15, 0..0), set(0..0, 12..16), none],
-        scratch_by_class: [None; 3],
-        fixed_stack_slots: Vec::new(),
-    }
-}
-
-/// The register's bit in a set of `dc_sh4::resources`.
-pub fn resource(register: PReg) -> u64 {
-    let number = register.hw_enc() as u8;
-    match register.class() {
-        RegClass::Int => dc_sh4::resources::general(number),
-        _ => dc_sh4::resources::float(number),
-    }
-}
-
-pub fn resources(registers: impl IntoIterator<Item = PReg>) -> u64 {
-    registers.into_iter().fold(0, |set, register| set | resource(register))
 }

@@ -1,13 +1,10 @@
-//! Moves constants out of innermost loops, while there are registers to keep them in.
+//! Moves constants out of innermost loops. The allocator makes again, where they are used, those that it cannot keep.
 
 use crate::flow::{Flow, Loop};
 use crate::lir;
 use crate::mir::{Function, Inst, Kind};
-use regalloc2::{Operand, OperandConstraint, OperandKind, RegClass, VReg};
+use crate::registers::{Role, VReg};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// Registers of each class that long-lived values may take; the rest are for the loop's own short-lived ones.
-const LONG_LIVED_REGISTERS: [usize; 2] = [10, 11];
 
 pub fn run(function: &mut Function, flow: &Flow) {
     for candidate in flow.loops.iter().filter(|candidate| candidate.innermost) {
@@ -19,31 +16,15 @@ pub fn run(function: &mut Function, flow: &Flow) {
     }
 }
 
-/// How many more registers of each class the loop can spare.
-fn spare_registers(function: &Function, candidate: &Loop) -> [usize; 2] {
-    let blocks = || candidate.blocks.iter().map(|&id| &function.blocks[id]);
-    let operands = |kind| {
-        blocks().flat_map(|block| &block.insts).flat_map(|inst| &inst.operands).filter(move |it| it.kind() == kind)
-    };
-    let inner_parameters = blocks().skip(1).flat_map(|block| block.parameters.iter().copied());
-    let made_inside: FxHashSet<VReg> = operands(OperandKind::Def).map(|it| it.vreg()).chain(inner_parameters).collect();
-    let long_lived: FxHashSet<VReg> =
-        operands(OperandKind::Use).map(|it| it.vreg()).filter(|it| !made_inside.contains(it)).collect();
-    [RegClass::Int, RegClass::Float].map(|class| {
-        LONG_LIVED_REGISTERS[class as usize].saturating_sub(long_lived.iter().filter(|it| it.class() == class).count())
-    })
-}
-
 /// The registers that a use overwrites or pins. Hoisting one would only trade its constant for a copy.
 fn copied_anyway(function: &Function, hot: &[usize]) -> FxHashSet<VReg> {
     let mut registers = FxHashSet::default();
     for block in hot.iter().map(|&id| &function.blocks[id]) {
         registers.extend(&block.arguments);
         for inst in &block.insts {
-            registers.extend(inst.operands.iter().filter_map(|operand| match operand.constraint() {
-                OperandConstraint::Reuse(input) => Some(inst.operands[input].vreg()),
-                OperandConstraint::FixedReg(_) => Some(operand.vreg()),
-                _ => None,
+            registers.extend(inst.operands.iter().filter_map(|operand| match operand.role {
+                Role::InPlace if !inst.commutes() => Some(inst.operands[1].register),
+                _ => operand.pin.map(|_| operand.register),
             }));
         }
     }
@@ -55,34 +36,30 @@ fn is_one_cycle(constant: lir::Op) -> bool {
 }
 
 fn hoist(function: &mut Function, candidate: &Loop, hot: &[usize]) {
-    let (mut spare, copied) = (spare_registers(function, candidate), copied_anyway(function, hot));
+    let copied = copied_anyway(function, hot);
     let mut hoisted: FxHashMap<lir::Op, VReg> = FxHashMap::default();
     let mut renamed: FxHashMap<VReg, VReg> = FxHashMap::default();
     let mut moved: Vec<Inst> = Vec::new();
-    for cheap in [false, true] {
-        for &id in hot {
-            function.blocks[id].insts.retain(|inst| {
-                let Kind::Constant(constant) = inst.kind else { return true };
-                let register = inst.operands[0].vreg();
-                if is_one_cycle(constant) != cheap || (cheap && copied.contains(&register)) {
-                    return true;
-                }
-                let spare = &mut spare[register.class() as usize];
-                if !hoisted.contains_key(&constant) && *spare > 0 {
-                    *spare -= 1;
-                    hoisted.insert(constant, register);
-                    moved.push(inst.clone());
-                }
-                hoisted.get(&constant).map(|&shared| renamed.insert(register, shared)).is_none()
+    for &id in hot {
+        function.blocks[id].insts.retain(|inst| {
+            let Kind::Constant(constant) = inst.kind else { return true };
+            let register = inst.operands[0].register;
+            if is_one_cycle(constant) && copied.contains(&register) {
+                return true;
+            }
+            let shared = hoisted.entry(constant).or_insert_with(|| {
+                moved.push(inst.clone());
+                register
             });
-        }
+            renamed.insert(register, *shared);
+            false
+        });
     }
-    let rename = |register: VReg| renamed.get(&register).copied().unwrap_or(register);
     for &id in hot {
         let block = &mut function.blocks[id];
-        block.arguments.iter_mut().for_each(|argument| *argument = rename(*argument));
-        for operand in block.insts.iter_mut().flat_map(|inst| &mut inst.operands) {
-            *operand = Operand::new(rename(operand.vreg()), operand.constraint(), operand.kind(), operand.pos());
+        let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.operands).map(|it| &mut it.register);
+        for register in operands.chain(&mut block.arguments) {
+            *register = renamed.get(register).copied().unwrap_or(*register);
         }
     }
     // Making a constant leaves T alone, so this may come between a comparison and its branch.

@@ -26,6 +26,7 @@ mod optimise;
 mod output;
 mod peephole;
 mod program;
+mod registers;
 mod rename;
 mod schedule;
 mod script;
@@ -83,9 +84,9 @@ fn compile_function<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> error::
     let mut machine = select::run(&words, &flow.order)?;
     sweep::run(&mut machine, &flow.order);
     hoist::run(&mut machine, &flow);
-    let allocated = allocate::run(&machine, &flow)?;
+    let allocated = allocate::run(&mut machine, &flow, source.goal)?;
 
-    let mut code = expand::run(&words, &machine, &allocated, &flow, scope)?;
+    let mut code = expand::run(&words, &allocated, &flow, scope)?;
     peephole::run(&mut code);
     layout::run(&mut code, source.goal);
     peephole::run(&mut code);

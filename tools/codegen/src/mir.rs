@@ -4,7 +4,7 @@ use crate::lir::{self, Area, BlockId};
 use crate::llvm::Location;
 use crate::symbols::SymbolId;
 use dc_sh4::{Mode, Op, resources};
-use regalloc2::{Operand, PRegSet, VReg};
+use crate::registers::{Operand, Role, VReg};
 use smallvec::SmallVec;
 
 /// A register field of a [`Step`].
@@ -58,6 +58,8 @@ pub enum Kind {
         volatile: bool,
         place: Place,
     },
+    /// Between a spilled value and its stand-in.
+    Copy,
     /// Defines registers and does nothing.
     Define,
     /// With no symbol, operand 0 is the callee.
@@ -83,11 +85,25 @@ pub enum Kind {
 pub struct Inst {
     pub kind: Kind,
     pub operands: SmallVec<[Operand; 3]>,
-    pub clobbers: PRegSet,
+    /// A set of `dc_sh4::resources`.
+    pub clobbers: u64,
     pub location: Location,
 }
 
 impl Inst {
+    /// A copy that is made for this instruction's sake.
+    pub fn copy(&self, from: VReg, to: VReg) -> Inst {
+        let operands = [Operand::output(to), Operand::input(from)][..].into();
+        Inst { kind: Kind::Copy, operands, clobbers: 0, location: self.location }
+    }
+
+    /// Whether it changes one of two inputs in place, and either would do.
+    pub fn commutes(&self) -> bool {
+        let (Kind::Steps(steps, _), [output, _, _]) = (&self.kind, &self.operands[..]) else { return false };
+        let is_commutative = |op| matches!(op, Op::Add | Op::Addc | Op::And | Op::Or | Op::Xor | Op::Fadd | Op::Fmul);
+        output.role == Role::InPlace && matches!(steps[..], [step] if is_commutative(step.op))
+    }
+
     /// Whether it reads the T bit that it finds, and whether it leaves another.
     pub fn t_bit(&self) -> (bool, bool) {
         match &self.kind {

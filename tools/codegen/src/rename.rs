@@ -36,8 +36,8 @@ pub fn renamed(item: &Item, rename: impl Fn(Register, Access) -> Register) -> It
 pub fn run(function: &mut Function) {
     // What the prologue pushes is free too.
     let pushes = function.blocks[0].items.iter().filter(|item| item.unwind.is_some_and(|it| it.lasts));
-    let saved = pushes.fold(0, |all, item| all | item.reads) & abi::resources(abi::callee_saved());
-    let usable = abi::resources(Convention::Standard.clobbers()) | saved;
+    let saved = pushes.fold(0, |all, item| all | item.reads) & abi::CALLEE_SAVED;
+    let usable = Convention::Standard.clobbers() | saved;
     for block in function.blocks.iter_mut().filter(|block| !block.cold) {
         let items = &mut block.items[..];
         let mut live_after = vec![0; items.len()];

@@ -2,24 +2,23 @@
 
 use crate::lir::BlockId;
 use crate::mir::{Function, Kind};
-use regalloc2::OperandKind;
 
 /// `order` has every definition before its uses, so one backward pass finds all.
 pub fn run(function: &mut Function, order: &[BlockId]) {
     let mut used = vec![false; function.register_count];
     for &id in order.iter().rev() {
         let block = &mut function.blocks[id];
-        block.arguments.iter().for_each(|argument| used[argument.vreg()] = true);
+        block.arguments.iter().for_each(|argument| used[argument.index()] = true);
         let mut t_is_used = false;
         block.insts.reverse();
         block.insts.retain(|inst| {
             let (reads_t, writes_t) = inst.t_bit();
             let is_pure = matches!(inst.kind, Kind::Steps(..) | Kind::Constant(_) | Kind::Load { volatile: false, .. });
-            let of_kind = |kind| inst.operands.iter().filter(move |it| it.kind() == kind).map(|it| it.vreg().vreg());
-            let keep = !is_pure || (writes_t && t_is_used) || of_kind(OperandKind::Def).any(|result| used[result]);
+            let registers = |inputs| inst.operands.iter().filter(move |it| it.is_input() == inputs).map(|it| it.register.index());
+            let keep = !is_pure || (writes_t && t_is_used) || registers(false).any(|result| used[result]);
             if keep {
                 t_is_used = reads_t || (t_is_used && !writes_t);
-                of_kind(OperandKind::Use).for_each(|input| used[input] = true);
+                registers(true).for_each(|input| used[input] = true);
             }
             keep
         });

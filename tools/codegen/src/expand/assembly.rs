@@ -9,7 +9,7 @@ use crate::lir::{Assembly, Class, Fragment};
 use crate::mir::{self, CellOperands};
 use dc_sh4::resources::{ALL_FLOAT, ALL_GENERAL, BACK_BANK, FPUL, MACH, MACL, MQ, T, general};
 use dc_sh4::{Inst, Mode, Object};
-use regalloc2::{OperandKind, PReg};
+use crate::registers::{PReg, resources};
 
 /// What every block may overwrite without saying so.
 pub const SCRATCH: u64 = general(0) | T | MACH | MACL | FPUL | MQ;
@@ -69,12 +69,12 @@ impl Expander<'_> {
             }
             None => {
                 let blob = self.blob(&text)?;
-                let results = inst.operands.iter().zip(registers).filter(|(it, _)| it.kind() == OperandKind::Def);
+                let results = inst.operands.iter().zip(registers).filter(|(it, _)| !it.is_input());
                 let scratch = if blob.bytes.is_empty() { 0 } else { SCRATCH | BACK_BANK };
                 self.push(Code::Blob(Box::new(blob)));
-                self.last().reads = abi::resources(inputs.iter().map(|&(_, seen)| seen)) | general(STACK_POINTER);
+                self.last().reads = resources(inputs.iter().map(|&(_, seen)| seen)) | general(STACK_POINTER);
                 self.last().writes =
-                    abi::resources(results.map(|(_, &register)| register).chain(inst.clobbers)) | scratch;
+                    resources(results.map(|(_, &register)| register)) | inst.clobbers | scratch;
             }
         }
 
@@ -143,11 +143,11 @@ fn fill_in(block: &Assembly, registers: &[PReg]) -> String {
     let piece = |fragment: &Fragment| match *fragment {
         Fragment::Text(ref text) => text.clone(),
         Fragment::Cell(cell) => {
-            format!("{}{}", if block.cells[cell].class == Class::Int { "r" } else { "fr" }, registers[cell].hw_enc())
+            format!("{}{}", if block.cells[cell].class == Class::Int { "r" } else { "fr" }, registers[cell].number)
         }
         Fragment::Group(group) => {
             let cells = &block.groups[group];
-            format!("{}{}", if cells.len() == 4 { "fv" } else { "dr" }, registers[cells[0]].hw_enc())
+            format!("{}{}", if cells.len() == 4 { "fv" } else { "dr" }, registers[cells[0]].number)
         }
     };
     let text: String = block.text.iter().map(piece).collect();

@@ -5,14 +5,14 @@
 
 use super::Expander;
 use crate::abi::{self, STACK_ALIGN, STACK_POINTER};
-use crate::allocate::{Action, Allocated};
+use crate::allocate::{Action, Allocated, Home};
 use crate::atom::MAX_BYTES;
 use crate::code::{Base, Effect, Span, Unwind};
 use crate::error::{Result, refuse};
-use crate::lir::{self, Area};
+use crate::lir::{self, Area, Class};
 use crate::mir::Kind;
 use dc_sh4::Op;
-use regalloc2::{PReg, PRegSet, RegClass};
+use crate::registers::{PReg, registers_in, resources};
 
 pub const DWARF_PR: u16 = 17;
 const DWARF_FR0: u16 = 25;
@@ -36,13 +36,13 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(source: &lir::Function, allocated: &Allocated) -> Result<Self> {
-        let (mut touched, mut calls) = (PRegSet::empty(), source.outgoing_bytes > 0);
+        let (mut touched, mut calls) = (0, source.outgoing_bytes > 0);
         for action in allocated.blocks.iter().flatten() {
             match action {
-                Action::Move { to, .. } => to.as_reg().into_iter().for_each(|register| touched.add(register)),
+                Action::Move { to: Home::Register(register), .. } => touched |= register.resource(),
+                Action::Move { .. } => {}
                 Action::Run(inst, registers) => {
-                    registers.iter().for_each(|&register| touched.add(register));
-                    touched.union_from(inst.clobbers);
+                    touched |= resources(registers.iter().copied()) | inst.clobbers;
                     calls |= match inst.kind {
                         Kind::Call { returns, .. } => returns,
                         Kind::Assembly(index, _) => source.assembly[index].calls,
@@ -51,9 +51,8 @@ impl Frame {
                 }
             }
         }
-        touched.intersect_from(abi::callee_saved());
         let saved: Vec<Saved> =
-            touched.into_iter().map(Saved::Register).chain(calls.then_some(Saved::ReturnAddress)).collect();
+            registers_in(touched & abi::CALLEE_SAVED).map(Saved::Register).chain(calls.then_some(Saved::ReturnAddress)).collect();
 
         let spills = source.outgoing_bytes;
         let mut end = u64::from(spills) + 4 * allocated.spill_slots as u64;
@@ -112,8 +111,8 @@ impl Expander<'_> {
     fn push_or_pop(&mut self, saved: Saved, pushes: bool, lasts: bool) {
         let (ops, number, dwarf_base) = match saved {
             Saved::ReturnAddress => ([Op::StsPrDec, Op::LdsPrInc], 0, DWARF_PR),
-            Saved::Register(it) if it.class() == RegClass::Int => ([Op::StoreLDec, Op::LoadLInc], it.hw_enc() as u8, 0),
-            Saved::Register(it) => ([Op::FstoreDec, Op::FloadInc], it.hw_enc() as u8, DWARF_FR0),
+            Saved::Register(it) if it.class == Class::Int => ([Op::StoreLDec, Op::LoadLInc], it.number, 0),
+            Saved::Register(it) => ([Op::FstoreDec, Op::FloadInc], it.number, DWARF_FR0),
         };
         if pushes {
             self.inst(ops[0], STACK_POINTER, number, 0);

@@ -3,10 +3,10 @@
 use super::Expander;
 use crate::abi::STACK_POINTER;
 use crate::code::{Code, Effect, Item, Literal};
-use crate::lir;
+use crate::lir::{self, Class};
 use crate::mir::Place;
 use dc_sh4::Op;
-use regalloc2::{PReg, RegClass};
+use crate::registers::PReg;
 
 /// The addressing modes of one kind of access.
 struct Forms {
@@ -15,15 +15,15 @@ struct Forms {
     indexed: Op,
 }
 
-fn forms(loads: bool, class: RegClass, bytes: u32) -> Forms {
+fn forms(loads: bool, class: Class, bytes: u32) -> Forms {
     let (plain, displaced, indexed) = match (loads, class, bytes) {
-        (true, RegClass::Int, 1) => (Op::LoadB, Some(Op::LoadBDisp), Op::LoadBR0),
-        (true, RegClass::Int, 2) => (Op::LoadW, Some(Op::LoadWDisp), Op::LoadWR0),
-        (true, RegClass::Int, _) => (Op::LoadL, Some(Op::LoadLDisp), Op::LoadLR0),
+        (true, Class::Int, 1) => (Op::LoadB, Some(Op::LoadBDisp), Op::LoadBR0),
+        (true, Class::Int, 2) => (Op::LoadW, Some(Op::LoadWDisp), Op::LoadWR0),
+        (true, Class::Int, _) => (Op::LoadL, Some(Op::LoadLDisp), Op::LoadLR0),
         (true, ..) => (Op::Fload, None, Op::FloadR0),
-        (false, RegClass::Int, 1) => (Op::StoreB, Some(Op::StoreBDisp), Op::StoreBR0),
-        (false, RegClass::Int, 2) => (Op::StoreW, Some(Op::StoreWDisp), Op::StoreWR0),
-        (false, RegClass::Int, _) => (Op::StoreL, Some(Op::StoreLDisp), Op::StoreLR0),
+        (false, Class::Int, 1) => (Op::StoreB, Some(Op::StoreBDisp), Op::StoreBR0),
+        (false, Class::Int, 2) => (Op::StoreW, Some(Op::StoreWDisp), Op::StoreWR0),
+        (false, Class::Int, _) => (Op::StoreL, Some(Op::StoreLDisp), Op::StoreLR0),
         (false, ..) => (Op::Fstore, None, Op::FstoreR0),
     };
     Forms { plain, displaced, indexed }
@@ -62,8 +62,8 @@ impl Expander<'_> {
 
     /// `address` holds the registers that `place` calls operands 1 and 2. Gives the item that touches memory.
     pub(super) fn access(&mut self, loads: bool, bytes: u32, value: PReg, place: Place, address: &[u8]) -> &mut Item {
-        let forms = forms(loads, value.class(), bytes);
-        let value = value.hw_enc() as u8;
+        let forms = forms(loads, value.class, bytes);
+        let value = value.number;
         let (base, offset) = match place {
             Place::Stack(area, offset) => (STACK_POINTER, Some(self.frame.offset(area).wrapping_add(offset))),
             Place::Offset(offset) => (address[0], Some(offset)),

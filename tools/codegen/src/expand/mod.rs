@@ -5,6 +5,7 @@
 mod assembly;
 mod frame;
 mod memory;
+mod moves;
 
 pub use frame::DWARF_PR;
 
@@ -20,7 +21,7 @@ use crate::symbols::Scope;
 use dc_sh4::resources::{BACK_BANK, PR, general};
 use dc_sh4::{Inst, Mode, Op};
 use frame::Frame;
-use regalloc2::{Allocation, OperandKind, PReg, RegClass};
+use crate::registers::{PReg, resources};
 
 /// FPSCR's top half in the resting mode: denormals flush to zero. The bottom half, rounding to nearest, is zero.
 const FPSCR_HIGH: i32 = 0x04;
@@ -38,17 +39,17 @@ struct Expander<'a> {
 
 pub fn run<'a>(
     source: &'a lir::Function,
-    machine: &mir::Function,
     allocated: &Allocated,
     flow: &Flow,
     scope: Scope<'a>,
 ) -> Result<code::Function> {
     let frame = Frame::new(source, allocated)?;
     let mut this = Expander { source, scope, frame, items: Vec::new(), location: Location::NONE, mode: Mode::SINGLE };
-    let mut blocks: Vec<code::Block> = machine.blocks.iter().map(|_| code::Block::default()).collect();
+    let mut blocks: Vec<code::Block> = source.blocks.iter().map(|_| code::Block::default()).collect();
     for &id in &flow.order {
-        let successors = machine.blocks[id].successors.clone();
-        this.location = machine.blocks[id].insts[0].location;
+        let successors = source.blocks[id].exit.successors();
+        let mut insts = allocated.blocks[id].iter().filter_map(|it| if let Action::Run(inst, _) = it { Some(inst) } else { None });
+        this.location = insts.next().expect("a block ends in an instruction").location;
         if id == 0 {
             this.prologue();
         }
@@ -91,23 +92,6 @@ impl Expander<'_> {
         }
     }
 
-    fn copy(&mut self, from: PReg, to: PReg) {
-        let op = if from.class() == RegClass::Int { Op::Mov } else { Op::Fmov };
-        self.inst(op, to.hw_enc() as u8, from.hw_enc() as u8, 0);
-    }
-
-    fn relocate(&mut self, from: Allocation, to: Allocation) {
-        let (loads, register, slot) = match (from.as_reg(), to.as_reg()) {
-            (Some(from), Some(to)) => return self.copy(from, to),
-            (Some(from), None) => (false, from, to),
-            (None, Some(to)) => (true, to, from),
-            (None, None) => unreachable!("regalloc2 makes no moves from stack to stack"),
-        };
-        let offset = self.frame.spill_offset(slot.index());
-        self.access(loads, 4, register, Place::Offset(offset), &[STACK_POINTER]).span =
-            Some(Span { base: Base::Private, offset, bytes: 4 });
-    }
-
     fn steps(&mut self, steps: &[Step], mode: Mode, numbers: &[u8]) {
         if steps.iter().any(|step| step.op.depends_on_pr()) {
             self.set_mode(mode);
@@ -131,9 +115,10 @@ impl Expander<'_> {
     }
 
     fn run(&mut self, inst: &mir::Inst, registers: &[PReg], successors: &[BlockId]) -> Result<()> {
-        let numbers: Vec<u8> = registers.iter().map(|register| register.hw_enc() as u8).collect();
-        let of_kind =
-            |kind| inst.operands.iter().zip(registers).filter(move |(it, _)| it.kind() == kind).map(|it| *it.1);
+        let numbers: Vec<u8> = registers.iter().map(|register| register.number).collect();
+        let touched = |inputs| {
+            resources(inst.operands.iter().zip(registers).filter(|(it, _)| it.is_input() == inputs).map(|it| *it.1))
+        };
         if !matches!(
             inst.kind,
             Kind::Steps(..) | Kind::Constant(_) | Kind::Load { .. } | Kind::Store { .. } | Kind::Define
@@ -145,7 +130,7 @@ impl Expander<'_> {
             Kind::Constant(constant) => self.constant(numbers[0], *constant),
             &(Kind::Load { bytes, volatile, place } | Kind::Store { bytes, volatile, place }) => {
                 let (base, offset) = match place {
-                    Place::Offset(offset) => (Base::Pointer(inst.operands[1].vreg().vreg()), offset),
+                    Place::Offset(offset) => (Base::Pointer(inst.operands[1].register.index()), offset),
                     Place::Stack(area, offset) => (Base::Frame, self.frame.offset(area).wrapping_add(offset)),
                     Place::Indexed => (Base::Unknown, 0),
                 };
@@ -156,15 +141,15 @@ impl Expander<'_> {
                     false => item.span = Some(Span { base, offset, bytes }),
                 }
             }
-            Kind::Define => {}
+            Kind::Define | Kind::Copy => {}
             Kind::Call { callee, returns, result_in_r0 } => {
                 if !returns {
                     self.save_return_address_late();
                 }
                 self.transfer(callee.map_or_else(|| Transfer::CallThrough(numbers[0]), Transfer::Call));
                 let item = self.last();
-                item.reads |= abi::resources(of_kind(OperandKind::Use)) | general(STACK_POINTER);
-                item.writes = abi::resources(of_kind(OperandKind::Def).chain(inst.clobbers));
+                item.reads |= touched(true) | general(STACK_POINTER);
+                item.writes = touched(false) | inst.clobbers;
                 item.writes |= assembly::SCRATCH | PR | BACK_BANK;
                 if *result_in_r0 {
                     self.inst(Op::Mov, abi::RESULT_STAND_IN, 0, 0);
@@ -180,8 +165,8 @@ impl Expander<'_> {
             Kind::Return { result_in_r0 } => {
                 self.epilogue(result_in_r0.then(|| numbers[0]));
                 self.transfer(Transfer::Return);
-                let in_place = registers[usize::from(*result_in_r0)..].iter().copied().chain(abi::callee_saved());
-                self.last().reads |= abi::resources(in_place) | if *result_in_r0 { general(0) } else { 0 };
+                let in_place = registers[usize::from(*result_in_r0)..].iter().copied();
+                self.last().reads |= resources(in_place) | abi::CALLEE_SAVED | if *result_in_r0 { general(0) } else { 0 };
             }
             // After a call that never returns, a trap would only take room.
             Kind::Unreachable if self.items.iter().rev().take(2).any(|item| item.effect == Effect::Barrier) => {}

@@ -7,7 +7,7 @@ use crate::error::{Result, refuse};
 use crate::lir::{Area, Class, Exit, Known, Op, Value, Words};
 use crate::llvm::{Attributes, Call, Callee, Extension, Operand, Type};
 use crate::symbols::Definition;
-use regalloc2::PReg;
+use crate::registers::PReg;
 
 fn convention(attributes: Attributes) -> Convention {
     if attributes.fast { Convention::Internal } else { Convention::Standard }

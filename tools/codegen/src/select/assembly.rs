@@ -5,7 +5,7 @@ use crate::abi::register;
 use crate::error::{Refusal, Result};
 use crate::lir::{Assembly, Class, Value};
 use crate::mir::{CellOperands, Kind};
-use regalloc2::{Operand, OperandConstraint, OperandKind, OperandPos, PRegSet};
+use crate::registers::{Operand, Role, resources};
 
 impl Selector<'_> {
     /// Each cell's fixed register: the one that the source named, or its place in a pair or vector.
@@ -31,38 +31,29 @@ impl Selector<'_> {
     pub(super) fn assembly(&mut self, node: Value, index: usize) -> Result<()> {
         let assembly = &self.source.assembly[index];
         let (inputs, outputs) = (&self.source[node].arguments, self.source.results(node));
-        let mut clobbers = PRegSet::empty();
-        for &(class, number) in assembly.clobbers.iter().filter(|&&clobber| clobber != (Class::Int, 0)) {
-            clobbers.add(register(class, number));
-        }
+        let named = assembly.clobbers.iter().filter(|&&clobber| clobber != (Class::Int, 0));
+        let mut clobbers = resources(named.map(|&(class, number)| register(class, number)));
         let (mut operands, mut cells) = (Vec::new(), Vec::new());
         for (cell, pin) in assembly.cells.iter().zip(self.pins(assembly, inputs)?) {
             // The allocator never sees r0: values are copied to and from it around the block.
             let in_r0 = (cell.class, pin) == (Class::Int, Some(0));
             let fixed = pin.filter(|_| !in_r0).map(|number| register(cell.class, number));
-            let constraint = fixed.map_or(OperandConstraint::Reg, OperandConstraint::FixedReg);
             let mut placed = CellOperands { pin, ..CellOperands::default() };
             if let Some(input) = cell.input {
-                let mut source = self.own_register(inputs[input]);
-                if fixed.is_some() && cell.output.is_some() {
-                    // Otherwise another operand with the same value could be handed this register too.
-                    let copy = self.temporary(cell.class);
-                    self.push(Kind::Define, &[Operand::reg_reuse_def(copy, 1), Operand::reg_use(source)]);
-                    source = copy;
-                }
+                let source = self.own_register(inputs[input]);
                 placed.input = Some(operands.len());
-                operands.push(Operand::new(source, constraint, OperandKind::Use, OperandPos::Early));
+                operands.push(Operand { pin: fixed, ..Operand::input(source) });
             }
             if let Some(value) = cell.output.map(|output| outputs[output]) {
                 // A free `inout` starts as a copy of its input, made before the block.
                 let early = !in_r0 && if cell.input.is_some() { fixed.is_none() } else { cell.early };
                 if !(in_r0 && self.usage[value.index()].count == 0) {
-                    let result = fixed.map_or(self.result(value), |fixed| self.fixed_result(value, fixed).vreg());
+                    let result = fixed.map_or(self.result(value), |fixed| self.fixed_result(value, fixed).register);
                     placed.output = Some(operands.len());
-                    let position = if early { OperandPos::Early } else { OperandPos::Late };
-                    operands.push(Operand::new(result, constraint, OperandKind::Def, position));
+                    let role = if early { Role::EarlyOutput } else { Role::Output };
+                    operands.push(Operand { register: result, role, pin: fixed });
                 }
-                fixed.into_iter().for_each(|fixed| clobbers.remove(fixed));
+                clobbers &= !resources(fixed);
             }
             cells.push(placed);
         }

@@ -4,7 +4,7 @@ use super::Selector;
 use crate::abi::{self, Convention};
 use crate::lir::{Class, Op, Value};
 use crate::mir::Kind;
-use regalloc2::{Operand, PReg};
+use crate::registers::{Operand, PReg};
 
 fn r0() -> PReg {
     abi::register(Class::Int, 0)
@@ -17,9 +17,9 @@ impl Selector<'_> {
 
     pub(super) fn fixed_result(&mut self, value: Value, register: PReg) -> Operand {
         if self.source[value].class == Class::Float {
-            self.homes.insert(value, register.hw_enc() as u8);
+            self.homes.insert(value, register.number);
         }
-        Operand::reg_fixed_def(self.result(value), register)
+        Operand::output(self.result(value)).pinned(register)
     }
 
     pub(super) fn take_arguments(&mut self, node: Value, convention: Convention) {
@@ -35,21 +35,21 @@ impl Selector<'_> {
         let callee = match self.source[target].op {
             Op::Symbol(symbol, 0) => Some(symbol),
             _ => {
-                operands.push(Operand::reg_use(self.register(target)));
+                operands.push(Operand::input(self.register(target)));
                 None
             }
         };
         for (&value, register) in
             arguments.iter().zip(convention.arguments(self.classes(arguments)).into_iter().flatten())
         {
-            operands.push(Operand::reg_fixed_use(self.own_register(value), register));
+            operands.push(Operand::input(self.own_register(value)).pinned(register));
         }
         let (results, mut clobbers, mut result_in_r0) = (self.source.results(node), convention.clobbers(), false);
         for (&value, mut register) in results.iter().zip(abi::results(self.classes(&results)).into_iter().flatten()) {
             if register == r0() {
                 (register, result_in_r0) = (abi::register(Class::Int, abi::RESULT_STAND_IN), true);
             }
-            clobbers.remove(register);
+            clobbers &= !register.resource();
             operands.push(self.fixed_result(value, register));
         }
         self.push_clobbering(Kind::Call { callee, returns, result_in_r0 }, &operands, clobbers);
@@ -61,10 +61,10 @@ impl Selector<'_> {
         for (&value, register) in values.iter().zip(abi::results(self.classes(values)).into_iter().flatten()) {
             let source = self.own_register(value);
             if register == r0() {
-                operands.insert(0, Operand::reg_use(source));
+                operands.insert(0, Operand::input(source));
                 result_in_r0 = true;
             } else {
-                operands.push(Operand::reg_fixed_use(source, register));
+                operands.push(Operand::input(source).pinned(register));
             }
         }
         self.push(Kind::Return { result_in_r0 }, &operands);

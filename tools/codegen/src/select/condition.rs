@@ -4,7 +4,7 @@ use super::{IN_B, OUT, R0, Selector, step, step_with};
 use crate::lir::{Class, Op, Test, Value};
 use crate::mir::{Field, Step};
 use dc_sh4::Op as Sh;
-use regalloc2::Operand;
+use crate::registers::Operand;
 
 const FIRST: Field = Field::Operand(0);
 const SECOND: Field = Field::Operand(1);
@@ -60,7 +60,7 @@ impl Selector<'_> {
 
     /// Steps whose only result is T.
     pub(super) fn check(&mut self, inputs: &[Value], steps: &[Step]) {
-        let operands: Vec<Operand> = inputs.iter().map(|&input| Operand::reg_use(self.register(input))).collect();
+        let operands: Vec<Operand> = inputs.iter().map(|&input| Operand::input(self.register(input))).collect();
         self.steps(&operands, steps);
     }
 

@@ -8,7 +8,7 @@ use crate::abi::register;
 use crate::lir::{Arithmetic, Class, Op, Precision, Value};
 use crate::mir::{Field, Kind, Step};
 use dc_sh4::{Mode, Op as Sh};
-use regalloc2::Operand;
+use crate::registers::Operand;
 
 /// Groups are taken from the registers that need no saving, unless nothing else is free.
 const UNSAVED_REGISTERS: u8 = 12;
@@ -51,7 +51,7 @@ impl Selector<'_> {
             pairs[index] =
                 self.choose_group(2, Some(double[1]), &mut taken).expect("two pairs fit in sixteen registers");
             for (&word, number) in double.iter().zip([pairs[index] + 1, pairs[index]]) {
-                operands.push(Operand::reg_fixed_use(self.own_register(word), register(Class::Float, number)));
+                operands.push(Operand::input(self.own_register(word)).pinned(register(Class::Float, number)));
             }
         }
         pairs
@@ -59,7 +59,7 @@ impl Selector<'_> {
 
     fn pair_results(&mut self, node: Value, pair: u8, operands: &mut Vec<Operand>) {
         for (word, number) in self.source.results(node).into_iter().zip([pair + 1, pair]) {
-            operands.push(Operand::reg_fixed_def(self.result(word), register(Class::Float, number)));
+            operands.push(Operand::output(self.result(word)).pinned(register(Class::Float, number)));
             self.homes.insert(word, number);
         }
     }
@@ -102,7 +102,7 @@ impl Selector<'_> {
     }
 
     fn make_double(&mut self, node: Value, a: Value, to_fpul: Sh, from_fpul: Sh) {
-        let mut operands = vec![Operand::reg_use(self.register(a))];
+        let mut operands = vec![Operand::input(self.register(a))];
         let pair = self.choose_group(2, None, &mut 0).expect("nothing is taken");
         self.pair_results(node, pair, &mut operands);
         self.in_double_mode(
@@ -112,7 +112,7 @@ impl Selector<'_> {
     }
 
     fn narrow_double(&mut self, node: Value, to_fpul: Sh, from_fpul: Sh) {
-        let mut operands = vec![Operand::reg_def(self.result(node))];
+        let mut operands = vec![Operand::output(self.result(node))];
         let [pair, _] = self.pair_uses(&self.source[node].arguments, &mut operands);
         self.in_double_mode(&operands, &[step(to_fpul, R0, Field::Fixed(pair)), step(from_fpul, OUT, R0)]);
     }

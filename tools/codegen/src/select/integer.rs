@@ -4,7 +4,7 @@ use super::{IN_A, IN_B, OUT, R0, Selector, step, step_with};
 use crate::lir::{Class, Op, Value};
 use crate::mir::{Field, Step};
 use dc_sh4::Op as Sh;
-use regalloc2::Operand;
+use crate::registers::Operand;
 
 /// At most two fixed shifts that add up to `count`; more would lose to a count in a register.
 fn fixed_shifts(op: Op, count: u32) -> Option<Vec<Step>> {
@@ -81,12 +81,12 @@ impl Selector<'_> {
     }
 
     fn multiply_wide(&mut self, node: Value, a: Value, b: Value, signed: bool) {
-        let mut operands = vec![Operand::reg_use(self.register(a)), Operand::reg_use(self.register(b))];
+        let mut operands = vec![Operand::input(self.register(a)), Operand::input(self.register(b))];
         let mut steps = vec![step(if signed { Sh::Dmuls } else { Sh::Dmulu }, Field::Operand(0), Field::Operand(1))];
         for (half, fetch) in self.source.results(node).into_iter().zip([Sh::StsMacl, Sh::StsMach]) {
             if self.usage[half.index()].count > 0 {
                 steps.push(step(fetch, Field::Operand(operands.len() as u8), R0));
-                operands.push(Operand::reg_def(self.result(half)));
+                operands.push(Operand::output(self.result(half)));
             }
         }
         self.steps(&operands, &steps);

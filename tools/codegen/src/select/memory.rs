@@ -3,7 +3,7 @@
 use super::Selector;
 use crate::lir::{Class, Memory, Op, Value};
 use crate::mir::{Kind, Place};
-use regalloc2::Operand;
+use crate::registers::Operand;
 
 impl Selector<'_> {
     /// Absorbs what it can of an address, and appends the registers that remain to `operands`.
@@ -25,25 +25,25 @@ impl Selector<'_> {
         }
         match self.source.binary(address, Op::Add).filter(|_| offset == 0 && self.is_absorbable(address)) {
             Some((base, index)) => {
-                operands.extend([base, index].map(|value| Operand::reg_use(self.register(value))));
+                operands.extend([base, index].map(|value| Operand::input(self.register(value))));
                 Place::Indexed
             }
             None => {
-                operands.push(Operand::reg_use(self.register(address)));
+                operands.push(Operand::input(self.register(address)));
                 Place::Offset(offset)
             }
         }
     }
 
     pub(super) fn load(&mut self, node: Value, memory: Memory) {
-        let mut operands = vec![Operand::reg_def(self.result(node))];
+        let mut operands = vec![Operand::output(self.result(node))];
         let place = self.place(self.source[node].arguments[0], memory, self.source[node].class, &mut operands);
         self.push(Kind::Load { bytes: memory.bytes, volatile: memory.volatile, place }, &operands);
     }
 
     pub(super) fn store(&mut self, node: Value, memory: Memory) {
         let (address, value) = (self.source[node].arguments[0], self.source[node].arguments[1]);
-        let mut operands = vec![Operand::reg_use(self.register(value))];
+        let mut operands = vec![Operand::input(self.register(value))];
         let place = self.place(address, memory, self.source[value].class, &mut operands);
         self.push(Kind::Store { bytes: memory.bytes, volatile: memory.volatile, place }, &operands);
     }

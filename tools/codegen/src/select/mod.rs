@@ -15,7 +15,7 @@ use crate::lir::{self, BlockId, Exit, Op, Value};
 use crate::llvm::Location;
 use crate::mir::{self, Field, Inst, Kind, Step};
 use dc_sh4::{Mode, Op as Sh};
-use regalloc2::{Operand, PRegSet, VReg};
+use crate::registers::{Operand, Role, VReg};
 use rustc_hash::FxHashMap;
 
 /// A constant stays in its register only while its uses come this close together; making it again is cheap.
@@ -133,7 +133,7 @@ impl Selector<'_> {
             Exit::Table(index, targets) => {
                 let (index, doubled) = (self.register(*index), self.temporary(lir::Class::Int));
                 self.in_place(doubled, index, &[], &[step(Sh::Add, OUT, OUT)]);
-                self.push(Kind::Table(targets.clone()), &[Operand::reg_use(doubled)]);
+                self.push(Kind::Table(targets.clone()), &[Operand::input(doubled)]);
             }
             Exit::Return(values) => self.give_results(values),
             Exit::Unreachable => self.push(Kind::Unreachable, &[]),
@@ -167,17 +167,17 @@ impl Selector<'_> {
 
     /// The register that a value which is not a constant is defined in.
     fn result(&self, value: Value) -> VReg {
-        VReg::new(value.index(), self.source[value].class.into())
+        VReg::new(value.index(), self.source[value].class)
     }
 
     fn temporary(&mut self, class: lir::Class) -> VReg {
         self.register_count += 1;
-        VReg::new(self.register_count - 1, class.into())
+        VReg::new(self.register_count - 1, class)
     }
 
     fn constant(&mut self, op: Op, class: lir::Class) -> VReg {
         let register = self.temporary(class);
-        self.push(Kind::Constant(op), &[Operand::reg_def(register)]);
+        self.push(Kind::Constant(op), &[Operand::output(register)]);
         register
     }
 
@@ -219,10 +219,10 @@ impl Selector<'_> {
     }
 
     fn push(&mut self, kind: Kind, operands: &[Operand]) {
-        self.push_clobbering(kind, operands, PRegSet::empty());
+        self.push_clobbering(kind, operands, 0);
     }
 
-    fn push_clobbering(&mut self, kind: Kind, operands: &[Operand], clobbers: PRegSet) {
+    fn push_clobbering(&mut self, kind: Kind, operands: &[Operand], clobbers: u64) {
         let inst = Inst { kind, operands: operands.into(), clobbers, location: self.location };
         if inst.t_bit().1 {
             self.t_bit = None;
@@ -236,14 +236,14 @@ impl Selector<'_> {
 
     /// Steps that write `OUT` only once they have read their inputs.
     fn compute(&mut self, result: VReg, inputs: &[VReg], steps: &[Step]) {
-        let uses = inputs.iter().map(|&input| Operand::reg_use(input));
-        self.steps(&[Operand::reg_def(result)].into_iter().chain(uses).collect::<Vec<_>>(), steps);
+        let uses = inputs.iter().map(|&input| Operand::input(input));
+        self.steps(&[Operand::output(result)].into_iter().chain(uses).collect::<Vec<_>>(), steps);
     }
 
     /// Steps that find `start` in `OUT`, and change it there. `other` is `IN_B`.
     fn in_place(&mut self, result: VReg, start: VReg, other: &[VReg], steps: &[Step]) {
-        let uses = std::iter::once(&start).chain(other).map(|&input| Operand::reg_use(input));
-        self.steps(&[Operand::reg_reuse_def(result, 1)].into_iter().chain(uses).collect::<Vec<_>>(), steps);
+        let uses = std::iter::once(&start).chain(other).map(|&input| Operand::input(input));
+        self.steps(&[Operand { role: Role::InPlace, ..Operand::output(result) }].into_iter().chain(uses).collect::<Vec<_>>(), steps);
     }
 
     /// `result = a op b`, where `op` overwrites its left operand.
