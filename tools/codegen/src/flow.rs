@@ -70,7 +70,7 @@ impl Flow {
 pub struct Graph {
     pub predecessors: Vec<Vec<usize>>,
     /// Each block's place in reverse postorder.
-    rank: Vec<usize>,
+    pub rank: Vec<usize>,
     dominator: Vec<Option<usize>>,
 }
 

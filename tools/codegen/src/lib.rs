@@ -81,12 +81,12 @@ pub fn compile(job: &Job) -> Result<Vec<u8>, Error> {
 fn compile_function<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> error::Result<code::Function> {
     let (words, flow) = optimise::run(legalise::run(source, scope)?, source.goal);
 
-    let mut machine = select::run(&words, &flow.order)?;
+    let mut machine = select::run(&words, &flow)?;
     sweep::run(&mut machine, &flow.order);
     hoist::run(&mut machine, &flow);
     let allocated = allocate::run(&mut machine, &flow, source.goal)?;
 
-    let mut code = expand::run(&words, &allocated, &flow, scope)?;
+    let mut code = expand::run(&words, &allocated, &flow, source.goal, scope)?;
     peephole::run(&mut code);
     layout::run(&mut code, source.goal);
     peephole::run(&mut code);

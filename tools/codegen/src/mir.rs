@@ -2,9 +2,9 @@
 
 use crate::lir::{self, Area, BlockId};
 use crate::llvm::Location;
+use crate::registers::{Operand, Role, VReg};
 use crate::symbols::SymbolId;
 use dc_sh4::{Mode, Op, resources};
-use crate::registers::{Operand, Role, VReg};
 use smallvec::SmallVec;
 
 /// A register field of a [`Step`].

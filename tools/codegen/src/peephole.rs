@@ -42,6 +42,12 @@ fn propagate(items: &mut Vec<Item>) {
             Code::Literal(register, literal) => Some((usize::from(register), literal)),
             _ => None,
         };
+        // A move is quicker than a load from the pool, and may go altogether.
+        if let (Code::Literal(register, literal), Effect::None) = (&item.code, item.effect)
+            && let Some(holder) = constants.iter().position(|held| *held == Some(*literal))
+        {
+            *item = item.recoded(Code::Inst(Inst::new(Op::Mov, *register, holder as u8, 0), Mode::SINGLE));
+        }
         let copy = as_move(item);
         let repeats_constant = constant.is_some_and(|(register, literal)| constants[register] == Some(literal));
         if (repeats_constant && item.effect == Effect::None)
@@ -81,6 +87,7 @@ fn simplify_backwards(items: &mut Vec<Item>) {
             None => merge_increment(&mut items[start..], &item),
         };
         if !is_absorbed {
+            use_immediate(&items[start..], &mut item, live);
             if let Some(index) = decrement_before_test(&items[start..], &mut item) {
                 items.remove(start + index);
             }
@@ -152,4 +159,15 @@ fn decrement_before_test(earlier: &[Item], item: &mut Item) -> Option<usize> {
         *item = Item::new(Code::Inst(Inst::new(Op::Dt, n, 0, 0), mode), item.location);
         index
     })
+}
+
+/// Gives logic on r0 its small constant directly, where nothing else wants that.
+fn use_immediate(earlier: &[Item], item: &mut Item, live: u64) {
+    let Code::Inst(Inst { op, n: 0, m: source @ 1.., .. }, mode) = item.code else { return };
+    let forms = [(Op::And, Op::AndImm), (Op::Or, Op::OrImm), (Op::Xor, Op::XorImm), (Op::Tst, Op::TstImm)];
+    if let Some(&(_, op)) = forms.iter().find(|form| form.0 == op && live & general(source) == 0)
+        && let Some((_, Inst { op: Op::MovImm, imm: imm @ 0.., .. })) = last_to_touch(earlier, general(source))
+    {
+        *item = item.recoded(Code::Inst(Inst::new(op, 0, 0, imm), mode));
+    }
 }

@@ -38,7 +38,8 @@ impl PReg {
 
 /// The registers in a set of resources, in order.
 pub fn registers_in(set: u64) -> impl Iterator<Item = PReg> {
-    let all = [Class::Int, Class::Float].into_iter().flat_map(|class| (0..16).map(move |number| PReg { class, number }));
+    let all =
+        [Class::Int, Class::Float].into_iter().flat_map(|class| (0..16).map(move |number| PReg { class, number }));
     all.filter(move |register| set & register.resource() != 0)
 }
 

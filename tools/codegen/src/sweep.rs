@@ -14,7 +14,8 @@ pub fn run(function: &mut Function, order: &[BlockId]) {
         block.insts.retain(|inst| {
             let (reads_t, writes_t) = inst.t_bit();
             let is_pure = matches!(inst.kind, Kind::Steps(..) | Kind::Constant(_) | Kind::Load { volatile: false, .. });
-            let registers = |inputs| inst.operands.iter().filter(move |it| it.is_input() == inputs).map(|it| it.register.index());
+            let registers =
+                |inputs| inst.operands.iter().filter(move |it| it.is_input() == inputs).map(|it| it.register.index());
             let keep = !is_pure || (writes_t && t_is_used) || registers(false).any(|result| used[result]);
             if keep {
                 t_is_used = reads_t || (t_is_used && !writes_t);

@@ -46,7 +46,8 @@ pub fn run(Webs { webs, value_count }: &Webs) -> Option<Outcome> {
             }
             None if can_be_cut(web) => homeless.push(index),
             None => {
-                let blockers = web.node.neighbours.iter().map(|&other| other as usize).filter(|&it| can_be_cut(&webs[it]));
+                let blockers =
+                    web.node.neighbours.iter().map(|&other| other as usize).filter(|&it| can_be_cut(&webs[it]));
                 homeless.push(blockers.min_by(|&a, &b| webs[a].node.spill_cost.total_cmp(&webs[b].node.spill_cost))?);
             }
         }
@@ -102,8 +103,10 @@ fn order(webs: &[Web]) -> Vec<usize> {
         MOST_CUTS => u32::MAX,
         cuts => ((webs[index].node.spill_cost + 1e-3) * f32::from(1 + cuts) / (1 + degree) as f32).to_bits(),
     };
-    let (mut easy, hard): (Vec<usize>, Vec<usize>) = (0..webs.len()).partition(|&index| degrees[index] < choices[index]);
-    let mut hard: BinaryHeap<_> = hard.into_iter().map(|index| Reverse((worth(index, degrees[index]), index))).collect();
+    let (mut easy, hard): (Vec<usize>, Vec<usize>) =
+        (0..webs.len()).partition(|&index| degrees[index] < choices[index]);
+    let mut hard: BinaryHeap<_> =
+        hard.into_iter().map(|index| Reverse((worth(index, degrees[index]), index))).collect();
     let (mut order, mut is_placed) = (Vec::with_capacity(webs.len()), vec![false; webs.len()]);
     loop {
         let index = match easy.pop() {

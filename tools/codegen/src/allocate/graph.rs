@@ -144,7 +144,8 @@ impl Builder<'_> {
             }
         }
         for operand in operands {
-            let is_free = matches!(inst.kind, Kind::Constant(_)) || (matches!(inst.kind, Kind::Copy) && self.is_transfer(operands));
+            let is_free = matches!(inst.kind, Kind::Constant(_))
+                || (matches!(inst.kind, Kind::Copy) && self.is_transfer(operands));
             self.count_access(operand.register, if is_free { 0.0 } else { 1.0 });
         }
         if inst.clobbers != 0 || operands.iter().any(|it| it.pin.is_some()) {
@@ -159,7 +160,9 @@ impl Builder<'_> {
     }
 
     fn pins(&mut self, inst: &Inst, across: &LiveSet) {
-        let pins = |wanted: &dyn Fn(&Operand) -> bool| resources(inst.operands.iter().filter(|it| wanted(it)).flat_map(|it| it.pin));
+        let pins = |wanted: &dyn Fn(&Operand) -> bool| {
+            resources(inst.operands.iter().filter(|it| wanted(it)).flat_map(|it| it.pin))
+        };
         let read = pins(&|it| it.is_input());
         let written = pins(&|it| !it.is_input()) | inst.clobbers;
         // Assembly may overwrite a register that it names at any time.

@@ -18,7 +18,13 @@ struct Mover<'a> {
     slot_count: usize,
 }
 
-pub fn run<'a>(function: &'a Function, flow: &Flow, liveness: &Liveness, values: &Values, homes: &[Option<Home>]) -> Allocated<'a> {
+pub fn run<'a>(
+    function: &'a Function,
+    flow: &Flow,
+    liveness: &Liveness,
+    values: &Values,
+    homes: &[Option<Home>],
+) -> Allocated<'a> {
     let slots = homes.iter().filter_map(|home| if let Some(Home::Slot(slot)) = home { Some(slot + 1) } else { None });
     let first_spare = slots.max().unwrap_or(0);
     let mut this = Mover { values, homes, first_spare, slot_count: first_spare };

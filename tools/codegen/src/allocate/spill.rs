@@ -112,7 +112,8 @@ impl Values {
             }
         }
         if is_leaving.contains(&true) {
-            let mut cutter = Cutter { values: self, flow, lives, is_leaving, for_loops: FxHashMap::default(), entries: Vec::new() };
+            let mut cutter =
+                Cutter { values: self, flow, lives, is_leaving, for_loops: FxHashMap::default(), entries: Vec::new() };
             cutter.run(function);
             function.register_count = self.0.len();
         }
@@ -136,7 +137,9 @@ fn lives(function: &Function, flow: &Flow) -> Vec<Life> {
             for operand in &inst.operands {
                 let life = &mut lives[operand.register.index()];
                 match operand.role {
-                    Role::Input => life.length = life.length.max(if life.home == id { place - life.start } else { usize::MAX }),
+                    Role::Input => {
+                        life.length = life.length.max(if life.home == id { place - life.start } else { usize::MAX })
+                    }
                     _ => *life = Life { home: id, start: place, length: 1 },
                 }
             }
@@ -193,7 +196,10 @@ impl Cutter<'_> {
         let is_first_cut = self.values.cuts(value) == 1 && self.original(value) == value;
         let preheader = self.flow.loops[index].preheader;
         let home = self.lives[value.index()].home;
-        if !is_first_cut || self.flow.loop_of[home] == Some(index) || (home == preheader && self.values.made_from(value).is_some()) {
+        if !is_first_cut
+            || self.flow.loop_of[home] == Some(index)
+            || (home == preheader && self.values.made_from(value).is_some())
+        {
             return None;
         }
         if !self.for_loops.contains_key(&(value, index)) {
@@ -213,7 +219,9 @@ impl Cutter<'_> {
                 continue;
             }
             let mut stores = Vec::new();
-            for index in (0..inst.operands.len()).filter(|&index| self.leaves(inst.operands[index].register)).collect::<Vec<_>>() {
+            for index in
+                (0..inst.operands.len()).filter(|&index| self.leaves(inst.operands[index].register)).collect::<Vec<_>>()
+            {
                 let Operand { register: value, role, .. } = inst.operands[index];
                 let (original, cuts) = (self.original(value), self.values.cuts(value));
                 let near = recent.get(&value).filter(|(_, used)| place - used <= REACH[usize::from(cuts) - 1]);

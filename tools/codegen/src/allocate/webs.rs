@@ -40,7 +40,8 @@ impl Webs {
             if nodes[a].neighbours.len() < nodes[b].neighbours.len() {
                 (a, b) = (b, a);
             }
-            let is_constrained = (nodes[a].forbidden | nodes[b].forbidden) != nodes[a].forbidden.max(nodes[b].forbidden);
+            let is_constrained =
+                (nodes[a].forbidden | nodes[b].forbidden) != nodes[a].forbidden.max(nodes[b].forbidden);
             if a == b || is_constrained || !values.may_join(from, to, registers[from].1 == registers[to].1) {
                 continue;
             }
@@ -57,7 +58,14 @@ impl Webs {
             if numbers[leader] == usize::MAX {
                 numbers[leader] = webs.len();
                 let (node, bank) = (std::mem::take(&mut nodes[leader]), values.bank(register));
-                webs.push(Web { node, members: Vec::new(), bank, partners: Vec::new(), spans_loops: false, cuts: u8::MAX });
+                webs.push(Web {
+                    node,
+                    members: Vec::new(),
+                    bank,
+                    partners: Vec::new(),
+                    spans_loops: false,
+                    cuts: u8::MAX,
+                });
             }
             numbers[index] = numbers[leader];
             let web = &mut webs[numbers[index]];

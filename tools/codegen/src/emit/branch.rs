@@ -7,11 +7,15 @@ use crate::lir::BlockId;
 use dc_sh4::{Inst, Op, RelocationKind};
 
 /// How far a transfer has to go. All start short, and grow when they turn out not to reach.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     /// 256 bytes for a conditional branch, 32 KiB for a table.
     #[default]
     Short,
+    /// A branch to rare code, by way of a `bra` in the next gap in the code.
+    Ahead,
+    /// The same, in the gap before.
+    Behind,
     /// The 4 KiB of `bra`.
     Medium,
     Far,
@@ -20,6 +24,7 @@ pub enum Reach {
 /// A reference to a block, filled in once all blocks are placed.
 pub struct Fixup {
     offset: u32,
+    /// A block, or a stepping stone.
     target: BlockId,
     form: Form,
     /// The transfer that made it, and the reach to try if it falls short.
@@ -96,9 +101,15 @@ impl Emitter<'_> {
                 self.slot(slot);
             }
             Transfer::Jump(target) => self.jump(target, reach, slot),
-            Transfer::Branch(when, target) if reach == Reach::Short => {
+            Transfer::Branch(when, target) if reach < Reach::Medium => {
                 let op = [[Op::Bf, Op::Bt], [Op::BfS, Op::BtS]][usize::from(slot.is_some())][usize::from(when)];
-                self.fixup(Form::Branch(op), target, Reach::Medium);
+                let (target, longer) = match reach {
+                    Reach::Short if self.function.blocks[target].cold => (target, Reach::Ahead),
+                    Reach::Short => (target, Reach::Medium),
+                    Reach::Ahead => (self.stone(self.transfers), Reach::Behind),
+                    _ => (self.stone(self.transfers), Reach::Medium),
+                };
+                self.fixup(Form::Branch(op), target, longer);
                 slot.into_iter().for_each(|inst| self.encode(inst));
             }
             Transfer::Branch(when, target) => {
@@ -109,6 +120,38 @@ impl Emitter<'_> {
             Transfer::Table(index, ref targets) => self.table(index, targets, reach, slot),
         }
         self.transfers += 1;
+    }
+
+    /// The place in `block_offsets` of a transfer's stepping stone.
+    fn stone(&self, transfer: usize) -> usize {
+        self.function.blocks.len() + transfer
+    }
+
+    /// Lays, in a gap, the stepping stones of the transfers that have come since the last and come before the next.
+    pub(super) fn place_stones(&mut self, transfers: impl Iterator<Item = (usize, BlockId)>) {
+        let (next, mut placed) = (self.transfers, Vec::<(BlockId, u32)>::new());
+        for (transfer, target) in transfers {
+            if self.reaches.get(transfer) == Some(&if transfer < next { Reach::Ahead } else { Reach::Behind }) {
+                let shared = placed.iter().find(|it| it.0 == target).map(|it| it.1);
+                let (stone, offset) = (self.stone(transfer), shared.unwrap_or(self.offset()));
+                if shared.is_none() && !self.pool.can_wait(offset, 4, 0) {
+                    continue;
+                }
+                self.block_offsets[stone] = offset;
+                if shared.is_none() {
+                    placed.push((target, offset));
+                    self.fixups.push(Fixup {
+                        offset,
+                        target,
+                        form: Form::Branch(Op::Bra),
+                        transfer,
+                        longer: Reach::Far,
+                    });
+                    self.slot(None);
+                    self.slot(None);
+                }
+            }
+        }
     }
 
     fn table(&mut self, doubled_index: u8, targets: &[BlockId], reach: Reach, slot: Option<Inst>) {

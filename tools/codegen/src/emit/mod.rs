@@ -4,7 +4,7 @@ mod branch;
 mod pool;
 
 use crate::atom::{Atom, Relocation};
-use crate::code::{Blob, Code, Function, Item, Literal, Unwind};
+use crate::code::{Blob, Code, Function, Literal, Transfer, Unwind};
 use crate::lir::BlockId;
 use branch::{Fixup, Reach};
 use dc_sh4::{Inst, Op};
@@ -12,7 +12,11 @@ use gimli::Register;
 use gimli::write::CallFrameInstruction as Cfi;
 use pool::Pool;
 
+/// The offset of a stepping stone for which there was no gap. No branch reaches it.
+const NOWHERE: u32 = 1 << 30;
+
 struct Emitter<'a> {
+    function: &'a Function,
     atom: Atom,
     /// By the order of the direct calls: whether `bsr` reaches.
     near_calls: &'a [bool],
@@ -22,6 +26,7 @@ struct Emitter<'a> {
     pool: Pool,
     fixups: Vec<Fixup>,
     block_addresses: Vec<(BlockId, Relocation)>,
+    /// Each block's, then each transfer's stepping stone's.
     block_offsets: Vec<u32>,
     /// How far the stack pointer is below where it started.
     depth: i32,
@@ -31,23 +36,29 @@ struct Emitter<'a> {
 
 /// The atom's section is left for the caller to name.
 pub fn run(function: &Function, near_calls: &[bool]) -> Atom {
-    let stretches = stretches(function);
+    let runs = runs(function);
     let mut reaches = Vec::new();
     loop {
         let mut emitter = Emitter {
             atom: Atom { align: 2, executable: true, ..Atom::default() },
+            function,
             near_calls,
             reaches: &reaches,
             transfers: 0,
             pool: Pool::default(),
             fixups: Vec::new(),
             block_addresses: Vec::new(),
-            block_offsets: vec![0; function.blocks.len()],
+            block_offsets: vec![NOWHERE; function.blocks.len() + reaches.len()],
             depth: 0,
             depth_to_restore: None,
         };
-        for (&id, &stretch) in function.order.iter().zip(&stretches) {
-            emitter.block(function, id, stretch);
+        for (number, run) in runs.iter().enumerate() {
+            run.blocks.iter().for_each(|&id| emitter.block(id));
+            let next = runs.get(number + 1);
+            emitter.place_stones(run.branches.iter().chain(next.iter().flat_map(|next| &next.branches)).copied());
+            if next.is_some_and(|next| !emitter.pool.can_wait(emitter.offset(), next.most_bytes, next.most_bytes / 2)) {
+                emitter.place_pool();
+            }
         }
         emitter.place_pool();
         let too_short = emitter.resolve();
@@ -56,21 +67,32 @@ pub fn run(function: &Function, near_calls: &[bool]) -> Atom {
             return Atom { size: atom.bytes.len() as u32, ..atom };
         }
         reaches.resize(transfers, Reach::Short);
-        too_short.into_iter().for_each(|(transfer, longer)| reaches[transfer] = longer);
+        too_short.into_iter().for_each(|(transfer, longer)| reaches[transfer] = longer.max(reaches[transfer]));
     }
 }
 
-/// For each block that a pool can follow for free, the most bytes until the next such place.
-fn stretches(function: &Function) -> Vec<Option<u32>> {
-    let mut stretches = vec![None; function.order.len()];
-    let mut ahead = 0;
-    for (place, &id) in function.order.iter().enumerate().rev() {
-        if !function.blocks[id].falls_through {
-            stretches[place] = Some(std::mem::take(&mut ahead));
+/// Blocks that fall into each other. The gap that follows is free for a pool.
+struct Run<'a> {
+    blocks: &'a [BlockId],
+    most_bytes: u32,
+    /// Its conditional branches, by their place among all transfers, and their targets.
+    branches: Vec<(usize, BlockId)>,
+}
+
+fn runs(function: &Function) -> Vec<Run<'_>> {
+    let mut count = 0;
+    let run = |blocks| {
+        let mut run = Run { blocks, most_bytes: 0, branches: Vec::new() };
+        for item in blocks.iter().flat_map(|&id| &function.blocks[id].items) {
+            run.most_bytes += item.most_bytes();
+            if let Code::Transfer(Transfer::Branch(_, target), _) = item.code {
+                run.branches.push((count, target));
+            }
+            count += usize::from(matches!(item.code, Code::Transfer(..)));
         }
-        ahead += function.blocks[id].items.iter().map(Item::most_bytes).sum::<u32>();
-    }
-    stretches
+        run
+    };
+    function.order.split_inclusive(|&id| !function.blocks[id].falls_through).map(run).collect()
 }
 
 impl Emitter<'_> {
@@ -103,9 +125,9 @@ impl Emitter<'_> {
         }
     }
 
-    fn block(&mut self, function: &Function, id: BlockId, stretch: Option<u32>) {
+    fn block(&mut self, id: BlockId) {
         self.block_offsets[id] = self.offset();
-        for item in &function.blocks[id].items {
+        for item in &self.function.blocks[id].items {
             if !self.pool.can_wait(self.offset(), item.most_bytes(), 4) {
                 self.jump_over_pool();
             }
@@ -127,9 +149,6 @@ impl Emitter<'_> {
         if let Some(depth) = self.depth_to_restore.take() {
             self.depth = depth;
             self.atom.unwind.push((self.offset(), Cfi::RestoreState));
-        }
-        if stretch.is_some_and(|stretch| !self.pool.can_wait(self.offset(), stretch, stretch / 2)) {
-            self.place_pool();
         }
     }
 

@@ -7,9 +7,9 @@ use crate::code::{Blob, Code, Effect};
 use crate::error::{Refusal, Result};
 use crate::lir::{Assembly, Class, Fragment};
 use crate::mir::{self, CellOperands};
+use crate::registers::{PReg, resources};
 use dc_sh4::resources::{ALL_FLOAT, ALL_GENERAL, BACK_BANK, FPUL, MACH, MACL, MQ, T, general};
 use dc_sh4::{Inst, Mode, Object};
-use crate::registers::{PReg, resources};
 
 /// What every block may overwrite without saying so.
 pub const SCRATCH: u64 = general(0) | T | MACH | MACL | FPUL | MQ;
@@ -73,8 +73,7 @@ impl Expander<'_> {
                 let scratch = if blob.bytes.is_empty() { 0 } else { SCRATCH | BACK_BANK };
                 self.push(Code::Blob(Box::new(blob)));
                 self.last().reads = resources(inputs.iter().map(|&(_, seen)| seen)) | general(STACK_POINTER);
-                self.last().writes =
-                    resources(results.map(|(_, &register)| register)) | inst.clobbers | scratch;
+                self.last().writes = resources(results.map(|(_, &register)| register)) | inst.clobbers | scratch;
             }
         }
 

@@ -9,10 +9,12 @@ use crate::allocate::{Action, Allocated, Home};
 use crate::atom::MAX_BYTES;
 use crate::code::{Base, Effect, Span, Unwind};
 use crate::error::{Result, refuse};
+use crate::flow::Flow;
 use crate::lir::{self, Area, Class};
+use crate::llvm::Goal;
 use crate::mir::Kind;
-use dc_sh4::Op;
 use crate::registers::{PReg, registers_in, resources};
+use dc_sh4::Op;
 
 pub const DWARF_PR: u16 = 17;
 const DWARF_FR0: u16 = 25;
@@ -35,7 +37,8 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(source: &lir::Function, allocated: &Allocated) -> Result<Self> {
+    pub fn new(source: &lir::Function, allocated: &Allocated, flow: &Flow, goal: Goal) -> Result<Self> {
+        let mut panics = 0;
         let (mut touched, mut calls) = (0, source.outgoing_bytes > 0);
         for action in allocated.blocks.iter().flatten() {
             match action {
@@ -44,15 +47,22 @@ impl Frame {
                 Action::Run(inst, registers) => {
                     touched |= resources(registers.iter().copied()) | inst.clobbers;
                     calls |= match inst.kind {
-                        Kind::Call { returns, .. } => returns,
+                        Kind::Call { returns, .. } => {
+                            panics += u32::from(!returns);
+                            returns
+                        }
                         Kind::Assembly(index, _) => source.assembly[index].calls,
                         _ => false,
                     };
                 }
             }
         }
-        let saved: Vec<Saved> =
-            registers_in(touched & abi::CALLEE_SAVED).map(Saved::Register).chain(calls.then_some(Saved::ReturnAddress)).collect();
+        // Saving PR once takes less room than at each panic, and a loop dwarfs the time.
+        calls |= panics > 1 && (goal == Goal::Size || !flow.loops.is_empty());
+        let saved: Vec<Saved> = registers_in(touched & abi::CALLEE_SAVED)
+            .map(Saved::Register)
+            .chain(calls.then_some(Saved::ReturnAddress))
+            .collect();
 
         let spills = source.outgoing_bytes;
         let mut end = u64::from(spills) + 4 * allocated.spill_slots as u64;

@@ -5,8 +5,8 @@ use crate::abi::STACK_POINTER;
 use crate::code::{Code, Effect, Item, Literal};
 use crate::lir::{self, Class};
 use crate::mir::Place;
-use dc_sh4::Op;
 use crate::registers::PReg;
+use dc_sh4::Op;
 
 /// The addressing modes of one kind of access.
 struct Forms {

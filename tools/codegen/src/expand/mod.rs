@@ -15,13 +15,13 @@ use crate::code::{self, Base, Code, Effect, Item, Span, Transfer};
 use crate::error::Result;
 use crate::flow::Flow;
 use crate::lir::{self, BlockId};
-use crate::llvm::Location;
+use crate::llvm::{Goal, Location};
 use crate::mir::{self, Field, Kind, Place, Step};
+use crate::registers::{PReg, resources};
 use crate::symbols::Scope;
 use dc_sh4::resources::{BACK_BANK, PR, general};
 use dc_sh4::{Inst, Mode, Op};
 use frame::Frame;
-use crate::registers::{PReg, resources};
 
 /// FPSCR's top half in the resting mode: denormals flush to zero. The bottom half, rounding to nearest, is zero.
 const FPSCR_HIGH: i32 = 0x04;
@@ -41,14 +41,16 @@ pub fn run<'a>(
     source: &'a lir::Function,
     allocated: &Allocated,
     flow: &Flow,
+    goal: Goal,
     scope: Scope<'a>,
 ) -> Result<code::Function> {
-    let frame = Frame::new(source, allocated)?;
+    let frame = Frame::new(source, allocated, flow, goal)?;
     let mut this = Expander { source, scope, frame, items: Vec::new(), location: Location::NONE, mode: Mode::SINGLE };
     let mut blocks: Vec<code::Block> = source.blocks.iter().map(|_| code::Block::default()).collect();
     for &id in &flow.order {
         let successors = source.blocks[id].exit.successors();
-        let mut insts = allocated.blocks[id].iter().filter_map(|it| if let Action::Run(inst, _) = it { Some(inst) } else { None });
+        let mut insts =
+            allocated.blocks[id].iter().filter_map(|it| if let Action::Run(inst, _) = it { Some(inst) } else { None });
         this.location = insts.next().expect("a block ends in an instruction").location;
         if id == 0 {
             this.prologue();
@@ -166,7 +168,8 @@ impl Expander<'_> {
                 self.epilogue(result_in_r0.then(|| numbers[0]));
                 self.transfer(Transfer::Return);
                 let in_place = registers[usize::from(*result_in_r0)..].iter().copied();
-                self.last().reads |= resources(in_place) | abi::CALLEE_SAVED | if *result_in_r0 { general(0) } else { 0 };
+                self.last().reads |=
+                    resources(in_place) | abi::CALLEE_SAVED | if *result_in_r0 { general(0) } else { 0 };
             }
             // After a call that never returns, a trap would only take room.
             Kind::Unreachable if self.items.iter().rev().take(2).any(|item| item.effect == Effect::Barrier) => {}

@@ -6,8 +6,8 @@ use crate::abi::{self, Convention};
 use crate::error::{Result, refuse};
 use crate::lir::{Area, Class, Exit, Known, Op, Value, Words};
 use crate::llvm::{Attributes, Call, Callee, Extension, Operand, Type};
-use crate::symbols::Definition;
 use crate::registers::PReg;
+use crate::symbols::Definition;
 
 fn convention(attributes: Attributes) -> Convention {
     if attributes.fast { Convention::Internal } else { Convention::Standard }

@@ -31,6 +31,14 @@ impl Function {
         node.results == 0 && !self.has_effect(value) && !matches!(node.op, Op::Load(_) | Op::Assembly(_))
     }
 
+    /// A node like `value`, with results like its own, in no block yet.
+    pub fn duplicate(&mut self, value: Value) -> Value {
+        let copy = Value(self.nodes.len() as u32);
+        self.nodes.extend_from_within(value.index()..=value.index() + self[value].results as usize);
+        self.nodes[copy.index() + 1..].iter_mut().for_each(|result| result.arguments[0] = copy);
+        copy
+    }
+
     pub fn replace_uses(&mut self, replacements: &FxHashMap<Value, Value>) {
         if replacements.is_empty() {
             return;

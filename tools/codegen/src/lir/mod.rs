@@ -209,6 +209,15 @@ impl Exit {
         }
     }
 
+    pub fn targets_mut(&mut self) -> Vec<&mut BlockId> {
+        match self {
+            Exit::Jump(target, _) => vec![target],
+            Exit::Branch { then, otherwise, .. } => vec![then, otherwise],
+            Exit::Table(_, targets) => targets.iter_mut().collect(),
+            Exit::Return(_) | Exit::Unreachable => Vec::new(),
+        }
+    }
+
     /// The values that it needs for itself, rather than for the target's parameters.
     pub fn operands(&self) -> &[Value] {
         match self {
@@ -232,7 +241,7 @@ impl Exit {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Block {
     pub parameters: Vec<Value>,
     pub nodes: Vec<Value>,

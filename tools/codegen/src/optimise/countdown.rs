@@ -6,15 +6,21 @@ use crate::lir::{Builder, Function, Op, Test, Value};
 
 pub fn run(build: &mut Builder, flow: &Flow) {
     let uses = build.function.use_counts();
-    for blocks in loops::innermost(flow) {
+    // An inner loop's new counter may start from an outer one's. Going outwards, that use was counted all along.
+    for blocks in loops::all(flow, false).into_iter().rev() {
         let Some(mut shape) = Shape::new(&build.function, flow, blocks) else { continue };
         for counter in shape.counters(build) {
-            let Some(step @ (1 | u32::MAX)) = build.function.constant(counter.step) else { continue };
+            let Some(step) = build.function.constant(counter.step) else { continue };
             let Some((test, limit, tests_next)) = only_test(&build.function, &shape, counter, &uses) else { continue };
             build.location = build.function[test].location;
             build.switch_to(shape.entry);
-            let (from, to) = if step == 1 { (counter.start, limit) } else { (limit, counter.start) };
-            let distance = build.binary(Op::Sub, to, from);
+            let (from, to) = if step as i32 > 0 { (counter.start, limit) } else { (limit, counter.start) };
+            let (distance, stride) = (build.binary(Op::Sub, to, from), (step as i32).unsigned_abs());
+            let distance = match build.function.constant(distance) {
+                _ if stride == 1 => distance,
+                Some(distance @ 1..) if distance.is_multiple_of(stride) => build.int(distance / stride),
+                _ => continue,
+            };
             let rounds = build.immediate(Op::Add, distance, u32::from(!tests_next));
             let (minus_one, zero) = (build.int(u32::MAX), build.int(0));
             let left = shape.add_counter(build, rounds, minus_one).1;

@@ -1,5 +1,6 @@
 //! Strength reduction: what an innermost loop computes from its counter, it steps instead.
 
+use super::lines::{self, Line, MULTIPLY_COST};
 use super::loops::{self, Shape};
 use crate::flow::Flow;
 use crate::lir::{Builder, Op, Value};
@@ -8,41 +9,29 @@ use rustc_hash::FxHashMap;
 
 /// Each takes a register for the whole loop.
 const MOST_NEW_COUNTERS: usize = 5;
-/// A multiplication, in additions.
-const MULTIPLY_COST: u32 = 5;
-
-/// A value that is `base + offset` in the first round, and `step` more in each that follows.
-#[derive(Clone, Copy)]
-struct Line {
-    base: Value,
-    offset: u32,
-    step: Value,
-    /// How many instructions make it from a counter.
-    cost: u32,
-}
 
 /// Values that differ by constants, and so can share a counter.
 struct Family {
     line: Line,
     members: Vec<(Value, u32)>,
     is_needed_each_round: bool,
-    /// Whether a load could do the stepping.
-    steps_for_free: bool,
+    /// Whether a load could do the stepping, or an access has no use for an index.
+    suits_a_pointer: bool,
 }
 
 pub fn run(build: &mut Builder, flow: &Flow, goal: Goal) {
     let mut replacements = FxHashMap::default();
-    for blocks in loops::innermost(flow) {
+    for blocks in loops::all(flow, true) {
         let Some(mut shape) = Shape::new(&build.function, flow, blocks) else { continue };
         build.location = build.function.blocks[shape.entry].exit_location;
         lift_invariants(build, flow, &mut shape);
-        let lines = lines(build, &shape);
+        let lines = lines::find(build, &shape);
         let families = families(build, flow, &shape, &lines);
         let mut room = if has_call(build, flow, &shape) || goal == Goal::Size { 1 } else { MOST_NEW_COUNTERS };
         for family in families {
             let Line { base, offset, step, cost } = family.line;
             let pays = match family.is_needed_each_round {
-                true => cost > 1 || family.steps_for_free,
+                true => cost > 1 || family.suits_a_pointer,
                 false => cost >= MULTIPLY_COST,
             };
             if !pays || room == 0 {
@@ -87,62 +76,6 @@ fn lift_invariants(build: &mut Builder, flow: &Flow, shape: &mut Shape) {
     }
 }
 
-fn fixed(build: &mut Builder, value: Value) -> Line {
-    let (base, offset) = match build.function[value].op {
-        Op::Const(bits) => (build.int(0), bits),
-        Op::Symbol(symbol, offset) => (build.leaf(Op::Symbol(symbol, 0)), offset as u32),
-        Op::Stack(area, offset) => (build.leaf(Op::Stack(area, 0)), offset as u32),
-        _ => build.function.with_constant(value, Op::Add).unwrap_or((value, 0)),
-    };
-    Line { base, offset, step: build.int(0), cost: 0 }
-}
-
-/// Every value of the loop that is a line. Their bases and steps are made before the loop, in case they are wanted.
-fn lines(build: &mut Builder, shape: &Shape) -> FxHashMap<Value, Line> {
-    let mut lines = FxHashMap::default();
-    for counter in shape.counters(build) {
-        lines.insert(counter.parameter, Line { step: counter.step, ..fixed(build, counter.start) });
-    }
-    build.switch_to(shape.entry);
-    let nodes: Vec<Value> = shape.blocks.iter().flat_map(|&id| build.function.blocks[id].nodes.clone()).collect();
-    for node in nodes {
-        let (op, &[a, b]) = (build.function[node].op, &build.function[node].arguments[..]) else { continue };
-        let mut line_of = |value| match shape.varying.contains(&value) {
-            true => lines.get(&value).copied(),
-            false => Some(fixed(build, value)),
-        };
-        let (Some(left), Some(right)) = (line_of(a), line_of(b)) else { continue };
-        let constant = build.function.constant(b);
-        let line = match (op, constant) {
-            (Op::Add | Op::Sub, _) => Line {
-                base: build.binary(op, left.base, right.base),
-                offset: left.offset.wrapping_add(if op == Op::Add {
-                    right.offset
-                } else {
-                    right.offset.wrapping_neg()
-                }),
-                step: build.binary(op, left.step, right.step),
-                cost: left.cost + right.cost + u32::from(constant.is_none()),
-            },
-            (Op::Shl | Op::Mul, Some(constant)) => Line {
-                base: build.immediate(op, left.base, constant),
-                offset: if op == Op::Shl { left.offset << (constant % 32) } else { left.offset.wrapping_mul(constant) },
-                step: build.immediate(op, left.step, constant),
-                cost: left.cost + if op == Op::Shl { 1 } else { MULTIPLY_COST },
-            },
-            (Op::Mul, None) if !(shape.varying.contains(&a) && shape.varying.contains(&b)) => {
-                let (line, factor) = if shape.varying.contains(&a) { (left, b) } else { (right, a) };
-                let start = build.immediate(Op::Add, line.base, line.offset);
-                let [base, step] = [start, line.step].map(|value| build.binary(Op::Mul, value, factor));
-                Line { base, offset: 0, step, cost: line.cost + MULTIPLY_COST }
-            }
-            _ => continue,
-        };
-        lines.insert(node, Line { cost: line.cost.min(4 * MULTIPLY_COST), ..line });
-    }
-    lines
-}
-
 /// The lines that the loop's other work uses, dearest first.
 fn families(build: &Builder, flow: &Flow, shape: &Shape, lines: &FxHashMap<Value, Line>) -> Vec<Family> {
     let function = &build.function;
@@ -154,7 +87,7 @@ fn families(build: &Builder, flow: &Flow, shape: &Shape, lines: &FxHashMap<Value
                 let is_kin = |family: &Family| (family.line.base, family.line.step) == (line.base, line.step);
                 let index = families.iter().position(is_kin).unwrap_or_else(|| {
                     let members = Vec::new();
-                    families.push(Family { line, members, is_needed_each_round: false, steps_for_free: false });
+                    families.push(Family { line, members, is_needed_each_round: false, suits_a_pointer: false });
                     families.len() - 1
                 });
                 let family = &mut families[index];
@@ -162,8 +95,15 @@ fn families(build: &Builder, flow: &Flow, shape: &Shape, lines: &FxHashMap<Value
                 family.line.cost = family.line.cost.max(line.cost);
                 family.line.offset = (family.line.offset as i32).min(line.offset as i32) as u32;
                 family.is_needed_each_round |= shape.runs_each_round(flow, id);
-                family.steps_for_free |=
-                    matches!(function[user].op, Op::Load(memory) if function.constant(line.step) == Some(memory.bytes));
+                family.suits_a_pointer |= match function[user].op {
+                    Op::Load(memory) if function.constant(line.step) == Some(memory.bytes) => true,
+                    Op::Load(memory) | Op::Store(memory) if function[user].arguments[0] == value => {
+                        memory.offset != 0
+                            || family.members.len() > 1
+                            || function.constant(line.step) == Some(memory.bytes)
+                    }
+                    _ => false,
+                };
             }
         }
     }

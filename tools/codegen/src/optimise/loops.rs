@@ -1,6 +1,6 @@
 //! A loop's ways in and round, and the values that step evenly as it goes round.
 
-use crate::flow::Flow;
+use crate::flow::{Flow, Loop};
 use crate::lir::{BlockId, Builder, Class, Exit, Function, Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -24,16 +24,15 @@ pub struct Counter {
     pub step: Value,
 }
 
-/// The loops that hold no other and are not rare.
-pub fn innermost(flow: &Flow) -> Vec<Vec<BlockId>> {
-    let mut blocks = vec![Vec::new(); flow.loops.len()];
-    for &id in &flow.order {
-        if let Some(index) = flow.loop_of[id].filter(|&index| flow.loops[index].innermost) {
-            blocks[index].push(id);
-        }
-    }
-    blocks.retain(|blocks| blocks.first().is_some_and(|&header| !flow.cold[header]));
-    blocks
+/// The blocks of each loop that is not rare, in order. `innermost` leaves out those that hold another.
+pub fn all(flow: &Flow, innermost: bool) -> Vec<Vec<BlockId>> {
+    let wanted = flow.loops.iter().filter(|it| !flow.cold[it.blocks[0]] && (it.innermost || !innermost));
+    let in_order = |it: &Loop| {
+        let mut blocks = it.blocks.clone();
+        blocks.sort_by_key(|&id| flow.graph.rank[id]);
+        blocks
+    };
+    wanted.map(in_order).collect()
 }
 
 impl Shape {

@@ -1,8 +1,12 @@
 //! Reshapes the low-level IR for the SH-4, as LLVM's own back ends would after its optimiser.
 
+mod bounds;
 mod branches;
 mod countdown;
+mod duplicate;
 mod induction;
+mod lines;
+mod loads;
 mod loops;
 mod prune;
 mod sink;
@@ -17,13 +21,20 @@ pub fn run(mut build: Builder, goal: Goal) -> (Function, Flow) {
         branches::run(&mut build);
         prune::run(&mut build.function);
     }
-    let flow = build.function.flow();
+    let mut flow = build.function.flow();
+    if goal == Goal::Speed && bounds::run(&mut build, &flow) {
+        prune::run(&mut build.function);
+        flow = build.function.flow();
+    }
     if goal != Goal::Debugging && !flow.loops.is_empty() {
         induction::run(&mut build, &flow, goal);
         prune::run(&mut build.function);
         countdown::run(&mut build, &flow);
         prune::run(&mut build.function);
         sink::run(&mut build.function, &flow);
+    }
+    if goal != Goal::Debugging {
+        loads::run(&mut build.function);
     }
     (build.function, flow)
 }

@@ -3,8 +3,8 @@
 use super::{IN_B, OUT, R0, Selector, step, step_with};
 use crate::lir::{Class, Op, Test, Value};
 use crate::mir::{Field, Step};
-use dc_sh4::Op as Sh;
 use crate::registers::Operand;
+use dc_sh4::Op as Sh;
 
 const FIRST: Field = Field::Operand(0);
 const SECOND: Field = Field::Operand(1);

@@ -7,8 +7,8 @@ use super::{IN_A, OUT, R0, Selector, step};
 use crate::abi::register;
 use crate::lir::{Arithmetic, Class, Op, Precision, Value};
 use crate::mir::{Field, Kind, Step};
-use dc_sh4::{Mode, Op as Sh};
 use crate::registers::Operand;
+use dc_sh4::{Mode, Op as Sh};
 
 /// Groups are taken from the registers that need no saving, unless nothing else is free.
 const UNSAVED_REGISTERS: u8 = 12;

@@ -3,8 +3,8 @@
 use super::{IN_A, IN_B, OUT, R0, Selector, step, step_with};
 use crate::lir::{Class, Op, Value};
 use crate::mir::{Field, Step};
-use dc_sh4::Op as Sh;
 use crate::registers::Operand;
+use dc_sh4::Op as Sh;
 
 /// At most two fixed shifts that add up to `count`; more would lose to a count in a register.
 fn fixed_shifts(op: Op, count: u32) -> Option<Vec<Step>> {

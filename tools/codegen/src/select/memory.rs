@@ -4,6 +4,7 @@ use super::Selector;
 use crate::lir::{Class, Memory, Op, Value};
 use crate::mir::{Kind, Place};
 use crate::registers::Operand;
+use dc_sh4::Op as Sh;
 
 impl Selector<'_> {
     /// Absorbs what it can of an address, and appends the registers that remain to `operands`.
@@ -12,10 +13,13 @@ impl Selector<'_> {
         while let Some((base, constant)) = self.source.with_constant(address, Op::Add) {
             let total = offset.wrapping_add_unsigned(constant);
             let is_free = class == Class::Int && (0..16 * memory.bytes as i32).contains(&total);
-            // Reaching back to the base keeps it alive, which is a loss if the sum has to be made anyway.
             let usage = self.usage[address.index()];
+            // An offset in r0 costs no more than making the sum, unless that was done outside the loop.
+            let is_cheap =
+                Sh::MovImm.fits(total) && self.flow.loop_of[usage.defined_in] == self.flow.loop_of[self.block];
+            // Reaching back to the base keeps it alive, which is a loss if the sum has to be made anyway.
             let sum_is_needed = usage.count > usage.as_address;
-            if !(self.is_absorbable(address) || (is_free && !sum_is_needed)) {
+            if !(self.is_absorbable(address) || ((is_free || is_cheap) && !sum_is_needed)) {
                 break;
             }
             (address, offset) = (base, total);
@@ -26,6 +30,12 @@ impl Selector<'_> {
         match self.source.binary(address, Op::Add).filter(|_| offset == 0 && self.is_absorbable(address)) {
             Some((base, index)) => {
                 operands.extend([base, index].map(|value| Operand::input(self.register(value))));
+                Place::Indexed
+            }
+            // As an operand, a far offset can leave the loop.
+            None if !Sh::MovImm.fits(offset) && self.flow.depth[self.block] > 0 => {
+                let registers = [self.register(address), self.constant(Op::Const(offset as u32), Class::Int)];
+                operands.extend(registers.map(Operand::input));
                 Place::Indexed
             }
             None => {

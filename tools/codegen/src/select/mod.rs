@@ -11,11 +11,12 @@ mod integer;
 mod memory;
 
 use crate::error::Result;
+use crate::flow::Flow;
 use crate::lir::{self, BlockId, Exit, Op, Value};
 use crate::llvm::Location;
 use crate::mir::{self, Field, Inst, Kind, Step};
-use dc_sh4::{Mode, Op as Sh};
 use crate::registers::{Operand, Role, VReg};
+use dc_sh4::{Mode, Op as Sh};
 use rustc_hash::FxHashMap;
 
 /// A constant stays in its register only while its uses come this close together; making it again is cheap.
@@ -49,6 +50,7 @@ struct Usage {
 
 struct Selector<'a> {
     source: &'a lir::Function,
+    flow: &'a Flow,
     usage: Vec<Usage>,
     register_count: usize,
     block: BlockId,
@@ -64,10 +66,11 @@ struct Selector<'a> {
     next_group: u8,
 }
 
-pub fn run(source: &lir::Function, order: &[BlockId]) -> Result<mir::Function> {
+pub fn run(source: &lir::Function, flow: &Flow) -> Result<mir::Function> {
     let mut this = Selector {
         source,
-        usage: usage(source, order),
+        flow,
+        usage: usage(source, &flow.order),
         register_count: source.nodes.len(),
         block: 0,
         insts: Vec::new(),
@@ -78,7 +81,7 @@ pub fn run(source: &lir::Function, order: &[BlockId]) -> Result<mir::Function> {
         next_group: 0,
     };
     let mut blocks: Vec<mir::Block> = source.blocks.iter().map(|_| mir::Block::default()).collect();
-    for &id in order {
+    for &id in &flow.order {
         blocks[id] = this.block(id).map_err(|refusal| refusal.at(this.location))?;
     }
     Ok(mir::Function { blocks, register_count: this.register_count })
@@ -153,7 +156,11 @@ impl Selector<'_> {
             Op::Arguments(convention) => self.take_arguments(node, convention),
             Op::Call { convention, returns } => self.call(node, convention, returns),
             Op::Assembly(index) => self.assembly(node, index)?,
-            Op::Test(_) if self.usage[node.index()].as_word == 0 => {}
+            Op::Test(_) if self.usage[node.index()].as_word == 0 => {
+                if self.only_steps_follow(node) {
+                    self.set_t(node);
+                }
+            }
             Op::Test(test) => {
                 let inverted = self.test(node, test);
                 self.save_t(node, inverted);
@@ -163,6 +170,13 @@ impl Selector<'_> {
             _ => self.integer(node),
         }
         Ok(())
+    }
+
+    /// Whether `test` ends the block but for additions, which leave T alone and may want its inputs' registers.
+    fn only_steps_follow(&self, test: Value) -> bool {
+        let block = &self.source.blocks[self.block];
+        block.exit.operands() == [test]
+            && block.nodes.iter().rev().find(|&&it| self.source[it].op != Op::Add) == Some(&test)
     }
 
     /// The register that a value which is not a constant is defined in.
@@ -243,7 +257,10 @@ impl Selector<'_> {
     /// Steps that find `start` in `OUT`, and change it there. `other` is `IN_B`.
     fn in_place(&mut self, result: VReg, start: VReg, other: &[VReg], steps: &[Step]) {
         let uses = std::iter::once(&start).chain(other).map(|&input| Operand::input(input));
-        self.steps(&[Operand { role: Role::InPlace, ..Operand::output(result) }].into_iter().chain(uses).collect::<Vec<_>>(), steps);
+        self.steps(
+            &[Operand { role: Role::InPlace, ..Operand::output(result) }].into_iter().chain(uses).collect::<Vec<_>>(),
+            steps,
+        );
     }
 
     /// `result = a op b`, where `op` overwrites its left operand.
