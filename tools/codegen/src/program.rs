@@ -9,6 +9,7 @@ use crate::symbols::{AtomId, Definition, SymbolId, Symbols, Unit, readable};
 use crate::{data, emit};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 /// A linked function, static or section, or another name for one.
 pub struct Part {
@@ -22,6 +23,8 @@ pub struct Part {
     /// A static's name and type, for a debugger.
     pub description: Option<NodeId>,
     pub references: Vec<(SymbolId, Location)>,
+    /// How many of those come first, and are from code that is not rare.
+    usual_references: usize,
 }
 
 impl Part {
@@ -46,6 +49,7 @@ pub struct Program<'a> {
     pub units: &'a [Unit<'a>],
     pub symbols: &'a Symbols<'a>,
     /// Each comes soon after its first user, which keeps calls short and callers near callees in the cache.
+    /// What only rare code uses comes after all the rest.
     pub parts: Vec<Part>,
     pub part_index: FxHashMap<AtomId, usize>,
 }
@@ -81,10 +85,12 @@ impl<'a> Program<'a> {
                 done.insert(part.id, part);
             }
         }
-        let mut pending: Vec<AtomId> = roots.into_iter().rev().collect();
-        while let Some(id) = pending.pop() {
+        let (mut pending, mut rare): (Vec<AtomId>, _) = (roots.into_iter().rev().collect(), VecDeque::new());
+        while let Some(id) = pending.pop().or_else(|| rare.pop_front()) {
             if let Some(part) = done.remove(&id) {
-                pending.extend(part.references.iter().rev().filter_map(|&(symbol, _)| program.atom_of(symbol)));
+                let (usual, rest) = part.references.split_at(part.usual_references);
+                pending.extend(usual.iter().rev().filter_map(|&(symbol, _)| program.atom_of(symbol)));
+                rare.extend(rest.iter().filter_map(|&(symbol, _)| program.atom_of(symbol)));
                 program.part_index.insert(id, program.parts.len());
                 program.parts.push(part);
             }
@@ -128,6 +134,7 @@ impl<'a> Program<'a> {
             location: Location::NONE,
             description: None,
             references: Vec::new(),
+            usual_references: 0,
         };
         let (unit, scope) = (&self.units[id.unit()], self.symbols.scope(id.unit()));
         match id {
@@ -142,7 +149,10 @@ impl<'a> Program<'a> {
                             crate::compile_function(&source, scope).map_err(|refusal| refusal.at(source.location))?;
                         part.atom.section = source.placement.section.unwrap_or_else(|| format!(".text.{}", item.name));
                         (part.atom.align, part.location) = (source.placement.align, source.location);
-                        (part.references, part.code) = (references(&code), Some(code));
+                        part.references = references(&code, false);
+                        part.usual_references = part.references.len();
+                        part.references.extend(references(&code, true));
+                        part.code = Some(code);
                         part.emit(&[]);
                         return Ok(part);
                     }
@@ -160,6 +170,7 @@ impl<'a> Program<'a> {
         let targets =
             part.atom.relocations.iter().filter_map(|relocation| relocation.target).chain(part.alias_of.map(|it| it.0));
         part.references = targets.map(|symbol| (symbol, Location::NONE)).collect();
+        part.usual_references = part.references.len();
         Ok(part)
     }
 
@@ -204,9 +215,11 @@ impl<'a> Program<'a> {
     }
 }
 
-fn references(code: &code::Function) -> Vec<(SymbolId, Location)> {
+fn references(code: &code::Function, cold: bool) -> Vec<(SymbolId, Location)> {
     let mut found = Vec::new();
-    for item in code.order.iter().flat_map(|&id| &code.blocks[id].items) {
+    for item in
+        code.order.iter().map(|&id| &code.blocks[id]).filter(|block| block.cold == cold).flat_map(|block| &block.items)
+    {
         match &item.code {
             Code::Literal(_, Literal::Address(symbol, _)) | Code::Transfer(Transfer::Call(symbol), _) => {
                 found.push((*symbol, item.location))

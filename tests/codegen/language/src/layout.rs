@@ -185,6 +185,23 @@ pub fn copies(report: &mut Report) {
     }
     report.line("any length");
 
+    // These take whole cache lines at a time, so they start at every place in one.
+    #[derive(Clone, Copy)]
+    #[repr(align(32))]
+    struct Lines([u8; 384]);
+    let source = Lines(array::from_fn(|_| noise.word() as u8));
+    for length in black_box([95, 96, 127, 128, 131, 160, 191, 300]) {
+        for (from, to) in (0..black_box(36)).flat_map(|to| [(to % 4, to), (to + 28, to), (to + 32, to), (to, to + 8)]) {
+            let mut target = Lines([0xEE; 384]);
+            target.0[to..][..length].copy_from_slice(&source.0[from..][..length]);
+            let copied = target.0[to..][..length] == source.0[from..][..length];
+            target.0.copy_within(from..from + length, to);
+            target.0[to + length / 2..][..length / 4 + 70].fill(from as u8);
+            report.put((copied, &target.0[..]));
+        }
+    }
+    report.line("long runs");
+
     #[inline(never)]
     fn fixed<T: Copy, const N: usize>(items: &mut [T; 80], fill: T) {
         let (front, back) = items.split_at_mut(40);

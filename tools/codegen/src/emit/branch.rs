@@ -16,9 +16,31 @@ pub enum Reach {
     Ahead,
     /// The same, in the gap before.
     Behind,
+    /// The same, in the gap that this transfer leaves, being a longer branch.
+    Beside(usize),
     /// The 4 KiB of `bra`.
     Medium,
     Far,
+}
+
+/// How many branches on each side can share the gap that a long one leaves, and within how many bytes.
+const MOST_NEIGHBOURS: usize = 12;
+const NEIGHBOURHOOD: u32 = 170;
+
+/// A transfer that fell short: its number, its offset, and the reach to try next.
+pub type Shortfall = (usize, u32, Reach);
+
+/// Of the branches that found no gap, lengthens one in each neighbourhood, and sends the rest to the gap that it leaves.
+pub fn share_gaps(shortfalls: &mut [Shortfall]) {
+    let mut stranded: Vec<_> = shortfalls.iter_mut().filter(|it| matches!(it.2, Reach::Beside(_))).collect();
+    let mut rest = &mut stranded[..];
+    while let Some(first) = rest.first() {
+        let reached = |from: u32| rest.partition_point(|it| it.1 <= from + NEIGHBOURHOOD);
+        let (host, offset, _) = *rest[reached(first.1).min(MOST_NEIGHBOURS) - 1];
+        let (group, later) = rest.split_at_mut(reached(offset).min(2 * MOST_NEIGHBOURS));
+        group.iter_mut().for_each(|it| it.2 = if it.0 == host { Reach::Medium } else { Reach::Beside(host) });
+        rest = later;
+    }
 }
 
 /// A reference to a block, filled in once all blocks are placed.
@@ -107,6 +129,7 @@ impl Emitter<'_> {
                     Reach::Short if self.function.blocks[target].cold => (target, Reach::Ahead),
                     Reach::Short => (target, Reach::Medium),
                     Reach::Ahead => (self.stone(self.transfers), Reach::Behind),
+                    Reach::Behind => (self.stone(self.transfers), Reach::Beside(self.transfers)),
                     _ => (self.stone(self.transfers), Reach::Medium),
                 };
                 self.fixup(Form::Branch(op), target, longer);
@@ -114,8 +137,13 @@ impl Emitter<'_> {
             }
             Transfer::Branch(when, target) => {
                 slot.into_iter().for_each(|inst| self.encode(inst));
-                self.inst(if when { Op::Bf } else { Op::Bt }, 0, 0, if reach == Reach::Far { 4 } else { 2 });
+                let skip = self.offset();
+                self.slot(None);
                 self.jump(target, reach, None);
+                let beside = Reach::Beside(self.transfers);
+                self.place_stones(self.branches_near(self.transfers).into_iter(), |_| beside);
+                let op = if when { Op::Bf } else { Op::Bt };
+                assert!(self.aim(skip, Inst::new(op, 0, 0, 0), self.offset()), "a branch has few neighbours");
             }
             Transfer::Table(index, ref targets) => self.table(index, targets, reach, slot),
         }
@@ -127,11 +155,20 @@ impl Emitter<'_> {
         self.function.blocks.len() + transfer
     }
 
-    /// Lays, in a gap, the stepping stones of the transfers that have come since the last and come before the next.
-    pub(super) fn place_stones(&mut self, transfers: impl Iterator<Item = (usize, BlockId)>) {
-        let (next, mut placed) = (self.transfers, Vec::<(BlockId, u32)>::new());
-        for (transfer, target) in transfers {
-            if self.reaches.get(transfer) == Some(&if transfer < next { Reach::Ahead } else { Reach::Behind }) {
+    fn branches_near(&self, transfer: usize) -> Vec<(usize, BlockId)> {
+        let place = self.branches.partition_point(|branch| branch.0 < transfer);
+        self.branches[place.saturating_sub(MOST_NEIGHBOURS)..].iter().take(2 * MOST_NEIGHBOURS + 1).copied().collect()
+    }
+
+    /// Lays, in a gap, the stepping stone of each branch whose reach is the one that `wanted` gives for it.
+    pub(super) fn place_stones(
+        &mut self,
+        branches: impl Iterator<Item = (usize, BlockId)>,
+        wanted: impl Fn(usize) -> Reach,
+    ) {
+        let mut placed = Vec::<(BlockId, u32)>::new();
+        for (transfer, target) in branches {
+            if self.reaches.get(transfer) == Some(&wanted(transfer)) {
                 let shared = placed.iter().find(|it| it.0 == target).map(|it| it.1);
                 let (stone, offset) = (self.stone(transfer), shared.unwrap_or(self.offset()));
                 if shared.is_none() && !self.pool.can_wait(offset, 4, 0) {
@@ -174,7 +211,7 @@ impl Emitter<'_> {
     }
 
     /// Fills in the references to blocks, and gives the transfers that fell short, with the reach to try next.
-    pub(super) fn resolve(&mut self) -> Vec<(usize, Reach)> {
+    pub(super) fn resolve(&mut self) -> Vec<Shortfall> {
         let mut too_short = Vec::new();
         for Fixup { offset, target, form, transfer, longer } in std::mem::take(&mut self.fixups) {
             let target = self.block_offsets[target];
@@ -188,7 +225,7 @@ impl Emitter<'_> {
                 }
             };
             if !reaches {
-                too_short.push((transfer, longer));
+                too_short.push((transfer, offset, longer));
             }
         }
         for (block, relocation) in self.block_addresses.drain(..) {

@@ -17,6 +17,7 @@ const NOWHERE: u32 = 1 << 30;
 
 struct Emitter<'a> {
     function: &'a Function,
+    branches: &'a [(usize, BlockId)],
     atom: Atom,
     /// By the order of the direct calls: whether `bsr` reaches.
     near_calls: &'a [bool],
@@ -37,11 +38,13 @@ struct Emitter<'a> {
 /// The atom's section is left for the caller to name.
 pub fn run(function: &Function, near_calls: &[bool]) -> Atom {
     let runs = runs(function);
+    let branches: Vec<_> = runs.iter().flat_map(|run| &run.branches).copied().collect();
     let mut reaches = Vec::new();
     loop {
         let mut emitter = Emitter {
             atom: Atom { align: 2, executable: true, ..Atom::default() },
             function,
+            branches: &branches,
             near_calls,
             reaches: &reaches,
             transfers: 0,
@@ -55,19 +58,23 @@ pub fn run(function: &Function, near_calls: &[bool]) -> Atom {
         for (number, run) in runs.iter().enumerate() {
             run.blocks.iter().for_each(|&id| emitter.block(id));
             let next = runs.get(number + 1);
-            emitter.place_stones(run.branches.iter().chain(next.iter().flat_map(|next| &next.branches)).copied());
+            let (nearby, done) =
+                (run.branches.iter().chain(next.iter().flat_map(|next| &next.branches)), emitter.transfers);
+            emitter
+                .place_stones(nearby.copied(), |transfer| if transfer < done { Reach::Ahead } else { Reach::Behind });
             if next.is_some_and(|next| !emitter.pool.can_wait(emitter.offset(), next.most_bytes, next.most_bytes / 2)) {
                 emitter.place_pool();
             }
         }
         emitter.place_pool();
-        let too_short = emitter.resolve();
+        let mut too_short = emitter.resolve();
+        branch::share_gaps(&mut too_short);
         let Emitter { atom, transfers, .. } = emitter;
         if too_short.is_empty() {
             return Atom { size: atom.bytes.len() as u32, ..atom };
         }
         reaches.resize(transfers, Reach::Short);
-        too_short.into_iter().for_each(|(transfer, longer)| reaches[transfer] = longer.max(reaches[transfer]));
+        too_short.into_iter().for_each(|(transfer, _, longer)| reaches[transfer] = longer.max(reaches[transfer]));
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Legaliser, class_of, scalars, word_count};
 use crate::abi::STACK_ALIGN;
 use crate::error::Result;
 use crate::lir::{Area, Class, Local, Memory, Op, Value, Words};
-use crate::llvm::{Access, Call, Operand, Type};
+use crate::llvm::{self, Access, Call, Operand, Type};
 
 /// A block copy or fill that takes more accesses than this calls the routine instead.
 const MAX_INLINE_ACCESSES: usize = 8;
@@ -44,6 +44,16 @@ impl Legaliser<'_> {
         let area = Area::Local(locals.len() - 1);
         let address = self.build.leaf(Op::Stack(area, slack as i32));
         if slack == 0 { address } else { self.build.immediate(Op::And, address, align.wrapping_neg()) }
+    }
+
+    pub(super) fn shared_alloca(&mut self, group: llvm::Local, size: u32, align: u32) -> Value {
+        let address = self.shared.get(&group).copied().unwrap_or_else(|| self.alloca(size, align));
+        self.shared.insert(group, address);
+        if let Op::Stack(Area::Local(index), _) = self.build.function[address].op {
+            let local = &mut self.build.function.locals[index];
+            *local = Local { size: local.size.max(size), align: local.align.max(align) };
+        }
+        address
     }
 
     /// Every local is aligned to a word, whatever the IR knows.

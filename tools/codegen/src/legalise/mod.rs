@@ -14,13 +14,14 @@ mod divide;
 mod float;
 mod integer;
 mod intrinsic;
+mod locals;
 mod memory;
 mod variable;
 
 use crate::error::{Result, refuse};
 use crate::flow;
 use crate::lir::{self, BlockId, Builder, Class, Op, Words};
-use crate::llvm::{self, Cast, Operand, Operation, Type};
+use crate::llvm::{self, Cast, Goal, Operand, Operation, Type};
 use crate::symbols::Scope;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -37,6 +38,10 @@ struct Legaliser<'a> {
     starts: Vec<BlockId>,
     /// How many edges lead to each source block.
     ways_in: Vec<usize>,
+    /// The local that stands for each one's group, where it shares its bytes.
+    groups: FxHashMap<llvm::Local, llvm::Local>,
+    /// Each group's address.
+    shared: FxHashMap<llvm::Local, lir::Value>,
     debugger_copies: FxHashMap<variable::CopyKey, lir::Value>,
 }
 
@@ -51,6 +56,9 @@ pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<Builder> 
         locals: vec![None; source.local_count],
         starts: source.blocks.iter().map(|_| build.new_block()).collect(),
         ways_in: flow::predecessors(&successors, &order).iter().map(Vec::len).collect(),
+        // A debugger shows a local wherever it is in scope.
+        groups: if source.goal == Goal::Debugging { FxHashMap::default() } else { locals::groups(source, &order) },
+        shared: FxHashMap::default(),
         debugger_copies: FxHashMap::default(),
         build,
     };
@@ -112,7 +120,10 @@ impl Legaliser<'_> {
         self.build.switch_to(self.starts[label]);
         for instruction in &block.instructions {
             self.move_to(instruction.location);
-            let words = self.operation(&instruction.operation)?;
+            let words = match (&instruction.operation, instruction.result.and_then(|it| self.groups.get(&it))) {
+                (&Operation::Alloca { size, align }, Some(&group)) => smallvec![self.shared_alloca(group, size, align)],
+                (operation, _) => self.operation(operation)?,
+            };
             if let Some(result) = instruction.result {
                 self.locals[result] = Some(words);
             }

@@ -1,6 +1,6 @@
 //! Strength reduction: what an innermost loop computes from its counter, it steps instead.
 
-use super::lines::{self, Line, MULTIPLY_COST};
+use super::lines::{self, Line};
 use super::loops::{self, Shape};
 use crate::flow::Flow;
 use crate::lir::{Builder, Op, Value};
@@ -30,10 +30,7 @@ pub fn run(build: &mut Builder, flow: &Flow, goal: Goal) {
         let mut room = if has_call(build, flow, &shape) || goal == Goal::Size { 1 } else { MOST_NEW_COUNTERS };
         for family in families {
             let Line { base, offset, step, cost } = family.line;
-            let pays = match family.is_needed_each_round {
-                true => cost > 1 || family.suits_a_pointer,
-                false => cost >= MULTIPLY_COST,
-            };
+            let pays = cost > 1 || (family.is_needed_each_round && family.suits_a_pointer);
             if !pays || room == 0 {
                 continue;
             }

@@ -5,7 +5,7 @@ use crate::lir::{Builder, Op, Value};
 use rustc_hash::FxHashMap;
 
 /// A multiplication, in additions.
-pub const MULTIPLY_COST: u32 = 5;
+const MULTIPLY_COST: u32 = 5;
 
 /// A value that is `base + offset` in the first round, and `step` more in each that follows.
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@
 mod bad_input;
 mod debugging;
 mod linking;
+mod loops;
 mod reach;
 mod support;
 mod widths;
