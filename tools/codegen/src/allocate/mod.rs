@@ -15,7 +15,7 @@ mod webs;
 use crate::error::{Refusal, Result};
 use crate::flow::Flow;
 use crate::lir;
-use crate::llvm::Goal;
+use crate::llvm::{Goal, Location};
 use crate::mir;
 use crate::registers::PReg;
 use graph::Graph;
@@ -41,7 +41,17 @@ pub enum Action<'a> {
     Move {
         from: Home,
         to: Home,
+        location: Location,
     },
+}
+
+impl Action<'_> {
+    pub fn location(&self) -> Location {
+        match self {
+            Action::Run(inst, _) => inst.location,
+            Action::Move { location, .. } => *location,
+        }
+    }
 }
 
 pub struct Allocated<'a> {

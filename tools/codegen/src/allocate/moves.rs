@@ -4,6 +4,7 @@ use super::live::{LiveSet, Liveness};
 use super::spill::Values;
 use super::{Action, Allocated, Home};
 use crate::flow::Flow;
+use crate::llvm::Location;
 use crate::mir::{Function, Inst, Kind};
 use crate::registers::{Operand, PReg, Role, VReg, resources};
 
@@ -39,11 +40,11 @@ pub fn run<'a>(
                 let passed = block.arguments.iter().zip(&function.blocks[next].parameters);
                 before.extend(passed.map(|(&argument, &parameter)| (this.home(argument), this.home(parameter))));
             }
-            backwards.extend(this.in_turn(after).into_iter().rev());
+            backwards.extend(this.in_turn(after, inst.location).into_iter().rev());
             if !matches!(inst.kind, Kind::Copy) {
                 backwards.push(Action::Run(inst, this.registers(inst)));
             }
-            backwards.extend(this.in_turn(before).into_iter().rev());
+            backwards.extend(this.in_turn(before, inst.location).into_iter().rev());
         }
         backwards.reverse();
     }
@@ -110,7 +111,7 @@ impl Mover<'_> {
     }
 
     /// Orders moves that are meant to happen at once.
-    fn in_turn<'f>(&mut self, mut pending: Vec<Move>) -> Vec<Action<'f>> {
+    fn in_turn<'f>(&mut self, mut pending: Vec<Move>, location: Location) -> Vec<Action<'f>> {
         pending.retain(|(from, to)| from != to);
         let mut actions = Vec::new();
         while !pending.is_empty() {
@@ -126,7 +127,7 @@ impl Mover<'_> {
                     (std::mem::replace(&mut pending[0].0, Home::Slot(self.first_spare)), Home::Slot(self.first_spare))
                 }
             };
-            actions.push(Action::Move { from, to });
+            actions.push(Action::Move { from, to, location });
         }
         actions
     }

@@ -49,17 +49,15 @@ pub fn run<'a>(
     let mut blocks: Vec<code::Block> = source.blocks.iter().map(|_| code::Block::default()).collect();
     for &id in &flow.order {
         let successors = source.blocks[id].exit.successors();
-        let mut insts =
-            allocated.blocks[id].iter().filter_map(|it| if let Action::Run(inst, _) = it { Some(inst) } else { None });
-        this.location = insts.next().expect("a block ends in an instruction").location;
         if id == 0 {
+            this.location = allocated.blocks[0][0].location();
             this.prologue();
         }
         for action in &allocated.blocks[id] {
+            this.location = action.location();
             match action {
-                Action::Move { from, to } => this.relocate(*from, *to),
+                Action::Move { from, to, .. } => this.relocate(*from, *to),
                 Action::Run(inst, registers) => {
-                    this.location = inst.location;
                     this.run(inst, registers, &successors).map_err(|refusal| refusal.at(inst.location))?;
                 }
             }
