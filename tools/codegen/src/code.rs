@@ -197,6 +197,21 @@ impl Item {
         by_effect || self.writes & (later.reads | later.writes) != 0 || self.reads & later.writes != 0
     }
 
+    /// The instructions that it most likely becomes, for their timing.
+    pub fn insts(&self) -> impl Iterator<Item = (Inst, Mode)> {
+        let plain = |op, n| Some(Inst::new(op, n, 0, 0));
+        let (first, rest, mode): (_, &[Inst], _) = match &self.code {
+            Code::Inst(inst, mode) => (Some(*inst), &[], *mode),
+            Code::Bundle(insts, mode) => (None, insts, *mode),
+            Code::Literal(register, _) => (plain(Op::LoadLPc, *register), &[], Mode::SINGLE),
+            Code::LiteralAddress(_) => (plain(Op::Mova, 0), &[], Mode::SINGLE),
+            Code::Transfer(Transfer::Branch(..), slot) => (plain(Op::Bt, 0), slot.as_slice(), Mode::SINGLE),
+            Code::Transfer(Transfer::Jump(_), slot) => (plain(Op::Bra, 0), slot.as_slice(), Mode::SINGLE),
+            Code::Transfer(..) | Code::Blob(_) => (plain(Op::Jmp, 0), &[], Mode::SINGLE),
+        };
+        first.into_iter().chain(rest.iter().copied()).map(move |inst| (inst, mode))
+    }
+
     /// The most bytes that it can take.
     pub fn most_bytes(&self) -> u32 {
         match &self.code {

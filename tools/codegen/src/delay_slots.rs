@@ -83,13 +83,15 @@ fn take_earlier(earlier: &mut Vec<Item>, transfer: &Transfer) -> Option<Inst> {
 
 /// Copies each target's first instruction to the slot, and aims past it.
 fn fill_from_targets(function: &mut Function, vacancies: &[Vacancy]) {
+    // A jump beyond the 4 KiB of `bra` goes through r0. No item adds more than a word to the pools.
+    let items = function.order.iter().flat_map(|&id| &function.blocks[id].items);
+    let reserved = if items.map(|item| item.most_bytes() + 4).sum::<u32>() < 4000 { 0 } else { general(0) };
     let mut rests: FxHashMap<BlockId, BlockId> = FxHashMap::default();
     for &Vacancy { block, index, other_way_needs } in vacancies {
         let target = function.blocks[block].items[index].targets()[0];
         let Some(first) = function.blocks[target].items.first() else { continue };
         let is_safe = other_way_needs.is_none_or(|needs| first.is_harmless() && first.writes & needs == 0);
-        if let Some(inst) =
-            as_slot(first).filter(|_| is_safe && first.unwind.is_none() && first.writes & general(0) == 0)
+        if let Some(inst) = as_slot(first).filter(|_| is_safe && first.unwind.is_none() && first.writes & reserved == 0)
         {
             let fresh = function.blocks.len() + rests.len();
             let item = &mut function.blocks[block].items[index];

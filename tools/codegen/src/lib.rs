@@ -83,7 +83,9 @@ fn compile_function<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> error::
 
     let mut machine = select::run(&words, &flow)?;
     sweep::run(&mut machine, &flow.order);
-    hoist::run(&mut machine, &flow);
+    if source.goal == Goal::Speed {
+        hoist::run(&mut machine, &flow);
+    }
     let allocated = allocate::run(&mut machine, &flow, source.goal)?;
 
     let mut code = expand::run(&words, &allocated, &flow, source.goal, scope)?;

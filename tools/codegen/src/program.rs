@@ -3,7 +3,7 @@
 use crate::atom::Atom;
 use crate::code::{self, Code, Literal, Transfer};
 use crate::error::{Error, Refusal, Result, refuse};
-use crate::llvm::{self, ItemKind, Location, NodeId, Parser};
+use crate::llvm::{self, Goal, ItemKind, Location, NodeId, Parser};
 use crate::script::Script;
 use crate::symbols::{AtomId, Definition, SymbolId, Symbols, Unit, readable};
 use crate::{data, emit};
@@ -150,8 +150,10 @@ impl<'a> Program<'a> {
                         part.atom.section = source.placement.section.unwrap_or_else(|| format!(".text.{}", item.name));
                         (part.atom.align, part.location) = (source.placement.align, source.location);
                         part.references = references(&code, false);
-                        part.usual_references = part.references.len();
+                        let usual = part.references.len();
                         part.references.extend(references(&code, true));
+                        // A near callee is the shorter to call, however rare.
+                        part.usual_references = if source.goal == Goal::Size { part.references.len() } else { usual };
                         part.code = Some(code);
                         part.emit(&[]);
                         return Ok(part);

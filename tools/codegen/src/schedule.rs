@@ -1,8 +1,8 @@
 //! Reorders each block to hide latency and to pair instructions: the SH-4 issues two at once, in order.
 
-use crate::code::{Code, Effect, Function, Item, Transfer};
+use crate::code::{Effect, Function, Item};
 use dc_sh4::resources::T;
-use dc_sh4::{Group, Inst, Mode, Op, Timing};
+use dc_sh4::{Group, Inst, Mode, Timing};
 
 /// Longer runs are cut, so that each item's predecessors fit in one word.
 const MAX_RUN: usize = u128::BITS as usize;
@@ -52,15 +52,8 @@ pub fn run(function: &mut Function) {
 
 impl Slot {
     fn new(item: &Item, odds: Odds) -> Self {
-        let alone = |op, n| (Inst::new(op, n, 0, 0), Inst::new(op, n, 0, 0), Mode::SINGLE, 0);
-        let (first, last, mode, length) = match &item.code {
-            Code::Inst(inst, mode) => (*inst, *inst, *mode, 0),
-            Code::Literal(register, _) => alone(Op::LoadLPc, *register),
-            Code::LiteralAddress(_) => alone(Op::Mova, 0),
-            Code::Bundle(insts, mode) => (insts[0], insts[insts.len() - 1], *mode, insts.len() as u32 - 1),
-            Code::Transfer(Transfer::Branch(..), _) => alone(Op::Bt, 0),
-            Code::Transfer(..) | Code::Blob(_) => alone(Op::Jmp, 0),
-        };
+        let (first, mode) = item.insts().next().expect("an item has an instruction");
+        let (length, last) = (0..).zip(item.insts()).last().map_or((0, first), |(index, (inst, _))| (index, inst));
         Self { first, last, mode, timing: first.op.timing(mode), length, odds }
     }
 

@@ -49,7 +49,7 @@ pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<Builder> 
     let successors: Vec<_> = source.blocks.iter().map(|block| block.terminator.successors()).collect();
     let order = flow::reverse_postorder(&successors);
     let mut build = Builder::default();
-    build.location = source.location;
+    (build.location, build.saves_room) = (source.location, source.goal == Goal::Size);
     let mut this = Legaliser {
         source,
         scope,

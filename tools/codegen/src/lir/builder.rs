@@ -9,6 +9,8 @@ pub struct Builder {
     pub function: Function,
     /// Given to each new node.
     pub location: Location,
+    /// Whether fewer instructions beat quicker ones.
+    pub saves_room: bool,
     block: BlockId,
     constants: FxHashMap<Op, Value>,
     /// Sharing across blocks is left to LLVM: here it would only lengthen live ranges.

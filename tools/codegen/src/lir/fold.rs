@@ -92,6 +92,8 @@ impl Builder {
             a
         } else if odd == u32::MAX {
             self.negate(a)
+        } else if self.saves_room && factor > 5 {
+            return None;
         } else {
             let (op, power) = [(Op::Add, odd - 1), (Op::Sub, odd + 1)].into_iter().find(|it| it.1.is_power_of_two())?;
             let shifted = self.immediate(Op::Shl, a, power.trailing_zeros());

@@ -134,7 +134,7 @@ impl Parser<'_> {
             Ok((parser.locals.index(parser.cursor.name()?), ty, attributes))
         })?;
         let rest = self.cursor.line();
-        let placement = placement(rest, 4)?;
+        let placement = placement(rest, 2)?;
         let goal = match number_after(rest, " #") {
             _ if !self.module.is_optimised(location) => Goal::Debugging,
             Some(group) if self.module.wants_small_code(group) => Goal::Size,
