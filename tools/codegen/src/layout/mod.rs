@@ -1,6 +1,7 @@
 //! Puts the blocks in their final order, so that the usual way through takes few jumps.
 
 mod edges;
+mod rare;
 mod tails;
 
 use crate::code::{Code, Function, Item, Transfer};
@@ -14,7 +15,7 @@ pub fn run(function: &mut Function, goal: Goal) {
         edges::run(function);
         skip_empty_blocks(function);
     }
-    function.order.sort_by_key(|&id| function.blocks[id].cold);
+    rare::run(function);
     if goal == Goal::Speed {
         tails::run(function);
         drop_unreachable(function);

@@ -8,6 +8,7 @@ mod induction;
 mod lines;
 mod loads;
 mod loops;
+mod offsets;
 mod prune;
 mod sink;
 
@@ -34,6 +35,8 @@ pub fn run(mut build: Builder, goal: Goal) -> (Function, Flow) {
         sink::run(&mut build.function, &flow);
     }
     if goal != Goal::Debugging {
+        offsets::run(&mut build.function, &flow);
+        prune::run(&mut build.function);
         loads::run(&mut build.function);
     }
     (build.function, flow)

@@ -14,9 +14,8 @@ impl Selector<'_> {
             let total = offset.wrapping_add_unsigned(constant);
             let is_free = class == Class::Int && (0..16 * memory.bytes as i32).contains(&total);
             let usage = self.usage[address.index()];
-            // An offset in r0 costs no more than making the sum, unless that was done outside the loop.
-            let is_cheap =
-                Sh::MovImm.fits(total) && self.flow.loop_of[usage.defined_in] == self.flow.loop_of[self.block];
+            // An offset in r0 costs no more than making the sum, unless that was done elsewhere.
+            let is_cheap = usage.defined_in == self.block && (Sh::MovImm.fits(total) || usage.count <= 2);
             // Reaching back to the base keeps it alive, which is a loss if the sum has to be made anyway.
             let sum_is_needed = usage.count > usage.as_address;
             if !(self.is_absorbable(address) || ((is_free || is_cheap) && !sum_is_needed)) {
