@@ -98,10 +98,10 @@ fn order(webs: &[Web]) -> Vec<usize> {
     };
     let choices: Vec<usize> = webs.iter().map(choices).collect();
     let mut degrees: Vec<usize> = webs.iter().map(|web| web.node.neighbours.len()).collect();
-    // The bits of positive floats are in their order.
+    // The square favours losing a long life, which makes room in more places. Positive floats sort as their bits do.
     let worth = |index: usize, degree: usize| match webs[index].cuts {
         MOST_CUTS => u32::MAX,
-        cuts => ((webs[index].node.spill_cost + 1e-3) * f32::from(1 + cuts) / (1 + degree) as f32).to_bits(),
+        cuts => ((webs[index].node.spill_cost + 1e-3) * f32::from(1 + cuts) / ((1 + degree) as f32).powi(2)).to_bits(),
     };
     let (mut easy, hard): (Vec<usize>, Vec<usize>) =
         (0..webs.len()).partition(|&index| degrees[index] < choices[index]);

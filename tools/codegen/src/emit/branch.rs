@@ -1,6 +1,6 @@
 //! Branches, calls and jump tables, in each of their lengths.
 
-use super::Emitter;
+use super::{Emitter, NOWHERE};
 use crate::atom::Relocation;
 use crate::code::{Literal, Transfer};
 use crate::lir::BlockId;
@@ -12,7 +12,7 @@ pub enum Reach {
     /// 256 bytes for a conditional branch, 32 KiB for a table.
     #[default]
     Short,
-    /// A branch to rare code, by way of a `bra` in the next gap in the code.
+    /// A conditional branch, by way of a `bra` in the next gap in the code.
     Ahead,
     /// The same, in the gap before.
     Behind,
@@ -126,7 +126,10 @@ impl Emitter<'_> {
             Transfer::Branch(when, target) if reach < Reach::Medium => {
                 let op = [[Op::Bf, Op::Bt], [Op::BfS, Op::BtS]][usize::from(slot.is_some())][usize::from(when)];
                 let (target, longer) = match reach {
-                    Reach::Short if self.function.blocks[target].cold => (target, Reach::Ahead),
+                    // The way round a loop is taken too often for a second jump.
+                    Reach::Short if self.function.blocks[target].cold || self.block_offsets[target] == NOWHERE => {
+                        (target, Reach::Ahead)
+                    }
                     Reach::Short => (target, Reach::Medium),
                     Reach::Ahead => (self.stone(self.transfers), Reach::Behind),
                     Reach::Behind => (self.stone(self.transfers), Reach::Beside(self.transfers)),

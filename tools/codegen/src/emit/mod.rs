@@ -12,7 +12,7 @@ use gimli::Register;
 use gimli::write::CallFrameInstruction as Cfi;
 use pool::Pool;
 
-/// The offset of a stepping stone for which there was no gap. No branch reaches it.
+/// The offset of what is not placed, such as a stepping stone that found no gap. No branch reaches it.
 const NOWHERE: u32 = 1 << 30;
 
 struct Emitter<'a> {
