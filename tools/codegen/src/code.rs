@@ -4,7 +4,7 @@
 
 use crate::atom::Relocation;
 use crate::lir::BlockId;
-use crate::llvm::{Location, Variable};
+use crate::llvm::{Goal, Location, Variable};
 use crate::symbols::SymbolId;
 use dc_sh4::resources::{T, general};
 use dc_sh4::{Inst, Mode, Op};
@@ -275,6 +275,7 @@ pub struct Function {
     pub blocks: Vec<Block>,
     /// The blocks that are emitted.
     pub order: Vec<BlockId>,
+    pub goal: Goal,
     /// Source variables, and the offset from the caller's stack pointer at which the way to each starts.
     pub variables: Vec<(Variable, i32)>,
 }

@@ -1,4 +1,4 @@
-//! Moves constants out of innermost loops. The allocator makes again, where they are used, those that it cannot keep.
+//! Moves constants out of the loops that make no calls. The allocator makes again, where they are used, those that it cannot keep.
 
 use crate::flow::{Flow, Loop};
 use crate::lir;
@@ -7,7 +7,8 @@ use crate::registers::{Role, VReg};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn run(function: &mut Function, flow: &Flow) {
-    for candidate in flow.loops.iter().filter(|candidate| candidate.innermost) {
+    // Inner loops first, so that what leaves one can go on to leave the next.
+    for candidate in flow.loops.iter().rev() {
         let hot: Vec<usize> = candidate.blocks.iter().copied().filter(|&id| !flow.cold[id]).collect();
         let mut insts = hot.iter().flat_map(|&id| &function.blocks[id].insts);
         if !insts.any(|inst| matches!(inst.kind, Kind::Call { .. })) {
@@ -44,7 +45,7 @@ fn hoist(function: &mut Function, candidate: &Loop, hot: &[usize]) {
         function.blocks[id].insts.retain(|inst| {
             let Kind::Constant(constant) = inst.kind else { return true };
             let register = inst.operands[0].register;
-            if is_one_cycle(constant) && copied.contains(&register) {
+            if is_one_cycle(constant) && (copied.contains(&register) || !candidate.innermost) {
                 return true;
             }
             let shared = hoisted.entry(constant).or_insert_with(|| {
@@ -55,7 +56,7 @@ fn hoist(function: &mut Function, candidate: &Loop, hot: &[usize]) {
             false
         });
     }
-    for &id in hot {
+    for &id in &candidate.blocks {
         let block = &mut function.blocks[id];
         let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.operands).map(|it| &mut it.register);
         for register in operands.chain(&mut block.arguments) {

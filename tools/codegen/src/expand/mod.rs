@@ -68,7 +68,7 @@ pub fn run<'a>(
     let from_caller = |area, offset| this.frame.offset(area) + offset - this.frame.offset(lir::Area::Incoming);
     let variables =
         source.variables.iter().map(|(variable, area, offset)| (variable.clone(), from_caller(*area, *offset)));
-    Ok(code::Function { blocks, order: flow.order.clone(), variables: variables.collect() })
+    Ok(code::Function { blocks, order: flow.order.clone(), goal, variables: variables.collect() })
 }
 
 impl Expander<'_> {

@@ -82,7 +82,12 @@ impl Legaliser<'_> {
     fn signed_by_constant(&mut self, a: Value, divisor: i32) -> Value {
         let size = divisor.unsigned_abs();
         let sign = self.build.immediate(Op::Sar, a, 31);
-        let quotient = if size.is_power_of_two() {
+        let quotient = if matches!(size, 4 | 8 | 16 | 32 | 64 | 128) {
+            // A skip over one addition is shorter than masking the sign.
+            let (is_negative, biased) = (self.build.is_negative(a), self.build.immediate(Op::Add, a, size - 1));
+            let chosen = self.build.select(is_negative, biased, a);
+            self.build.immediate(Op::Sar, chosen, size.trailing_zeros())
+        } else if size.is_power_of_two() {
             let bias = self.build.immediate(Op::And, sign, size - 1);
             let biased = self.build.binary(Op::Add, a, bias);
             self.build.immediate(Op::Sar, biased, size.trailing_zeros())

@@ -1,5 +1,6 @@
 //! Gives the program its addresses and fills them in.
 
+mod cache;
 mod check;
 mod place;
 mod unwind;

@@ -1,5 +1,6 @@
 //! Runs the linker script, giving every part an address.
 
+use super::cache;
 use crate::Error;
 use crate::program::Program;
 use crate::script::{Command, Context, DISCARD, Expression, Script, Section, Statement};
@@ -63,6 +64,8 @@ pub struct Placer<'a> {
     pub given: &'a [(&'a str, u32)],
     /// For each `*(...)` of the script, its parts.
     pub members: Vec<Vec<usize>>,
+    /// For each part, those that it should not evict from the instruction cache.
+    rivals: Vec<Vec<usize>>,
 }
 
 impl<'a> Placer<'a> {
@@ -83,7 +86,7 @@ impl<'a> Placer<'a> {
         for (members, _) in members.iter_mut().zip(&script.inputs).filter(|(_, inputs)| inputs.sort) {
             members.sort_by_key(|&index| &program.parts[index].atom.section);
         }
-        Ok(Self { script, given, members })
+        Ok(Self { script, given, members, rivals: cache::rivals(program) })
     }
 
     /// Runs the script twice, so that an expression may use what comes after it.
@@ -98,7 +101,8 @@ impl<'a> Placer<'a> {
             values: self.given.iter().map(|&(name, value)| (name, value.into())).collect(),
             ..Placement::default()
         };
-        let mut pass = Pass { placer: self, program, draft, now, here: 0, line: 1 };
+        let mut pass =
+            Pass { placer: self, program, draft, now, is_placed: vec![false; program.parts.len()], here: 0, line: 1 };
         let outcome = pass.regions().and_then(|()| pass.run(&self.script.statements));
         outcome.map_err(|message| Error(format!("{}:{}: {message}", self.script.name, pass.line)))?;
         Ok(pass.now)
@@ -111,6 +115,7 @@ struct Pass<'p, 'a> {
     /// The first pass's answers. During that pass, what is not yet known counts as zero.
     draft: Option<&'p Placement<'a>>,
     now: Placement<'a>,
+    is_placed: Vec<bool>,
     here: u64,
     line: usize,
 }
@@ -191,7 +196,12 @@ impl<'a> Pass<'_, 'a> {
                 Command::Inputs(index) => {
                     for &part in &self.placer.members[*index] {
                         let atom = &self.program.parts[part].atom;
-                        self.now.addresses[part] = self.here.next_multiple_of(atom.align.into());
+                        let rivals = self.placer.rivals[part].iter().filter(|&&rival| self.is_placed[rival]);
+                        let taken =
+                            rivals.map(|&rival| (self.now.addresses[rival], self.program.parts[rival].atom.size));
+                        let start = cache::first_clear(self.here, atom.size, taken.collect());
+                        (self.now.addresses[part], self.is_placed[part]) =
+                            (start.next_multiple_of(atom.align.into()), true);
                         self.here = self.now.addresses[part] + u64::from(atom.size);
                     }
                 }

@@ -23,6 +23,8 @@ struct Gate {
     /// The rounds that pass, less one if `passes_one_more`.
     rounds: Value,
     passes_one_more: bool,
+    /// Where the index starts, if it goes up by one to a constant.
+    climb: Option<(Value, u32)>,
 }
 
 /// Says whether anything changed.
@@ -51,7 +53,15 @@ fn remove_checks(build: &mut Builder, flow: &Flow, shape: &Shape) -> Option<()> 
     for check in gates.iter().filter(|gate| gate.is_rare) {
         // The last round leaves at `end`, and so may not reach the check.
         let has_slack = check.passes_one_more || flow.graph.dominates(end.stays_in, check.block);
-        let needed = [check.premise, build.greater(check.rounds, end.rounds, false, has_slack)];
+        let needed = match check.climb.filter(|&(_, limit)| limit >= build.known(end.rounds).max()) {
+            // Here the subtraction cannot wrap, so one test does for two.
+            Some((start, limit)) => {
+                let limit = build.int(limit);
+                let highest = build.binary(Op::Sub, limit, end.rounds);
+                [build.int(1), build.greater(highest, start, false, has_slack)]
+            }
+            None => [check.premise, build.greater(check.rounds, end.rounds, false, has_slack)],
+        };
         if needed.iter().all(|&guard| build.function.constant(guard) != Some(0)) {
             guards.extend(needed);
             checks.push(check);
@@ -123,7 +133,17 @@ impl Gate {
             }
             _ => return None,
         };
+        let climbs = step == 1 && matches!(test, Test::Greater { signed: false, .. });
+        let climb = build.function.constant(limit).filter(|_| climbs).map(|limit| (start, limit));
         let can_hold = build.function.constant(premise) != Some(0);
-        can_hold.then_some(Self { block, stays_in, is_rare: flow.cold[leaves_to], premise, rounds, passes_one_more })
+        can_hold.then_some(Self {
+            block,
+            stays_in,
+            is_rare: flow.cold[leaves_to],
+            premise,
+            rounds,
+            passes_one_more,
+            climb,
+        })
     }
 }

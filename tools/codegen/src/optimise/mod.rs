@@ -4,6 +4,7 @@ mod bounds;
 mod branches;
 mod countdown;
 mod duplicate;
+mod fields;
 mod induction;
 mod lines;
 mod loads;
@@ -30,6 +31,10 @@ pub fn run(mut build: Builder, goal: Goal) -> (Function, Flow) {
     if goal != Goal::Debugging && !flow.loops.is_empty() {
         induction::run(&mut build, &flow, goal);
         prune::run(&mut build.function);
+        if goal == Goal::Speed {
+            fields::run(&mut build, &flow);
+            prune::run(&mut build.function);
+        }
         countdown::run(&mut build, &flow);
         prune::run(&mut build.function);
         sink::run(&mut build.function, &flow);
