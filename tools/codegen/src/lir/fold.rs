@@ -159,11 +159,25 @@ impl Builder {
             (_, Some(constant)) if constant & self.known(a).zeros != 0 => self.int(0),
             (_, Some(1)) if self.is_boolean(a) => a,
             (_, Some(0)) if self.is_boolean(a) => self.not(a),
+            // `tst` takes over the `and`, if that comes last.
+            (_, Some(0)) if let Some((extend, left, right)) = self.extended_and(a) => {
+                let left = self.pure(extend, &[left], Class::Int);
+                let both = self.pure(Op::And, &[left, right], Class::Int);
+                self.pure(Op::Test(Test::Equal), &[both, b], Class::Int)
+            }
             (_, Some(0)) if self.function[a].op == Op::Xor => {
                 self.equal(self.function[a].arguments[0], self.function[a].arguments[1])
             }
             _ => self.pure(Op::Test(Test::Equal), &[a, b], Class::Int),
         }
+    }
+
+    /// The extension and the two values, older first, if `a` is their `and` with zeros above.
+    fn extended_and(&self, a: Value) -> Option<(Op, Value, Value)> {
+        let extend @ Op::Extend { signed: false, .. } = self.function[a].op else { return None };
+        let (left, right) = self.function.binary(self.function[a].arguments[0], Op::And)?;
+        let (older, newer) = if left.index() < right.index() { (left, right) } else { (right, left) };
+        (!self.function[older].op.is_constant() && !self.function[newer].op.is_constant()).then_some((extend, older, newer))
     }
 
     pub fn is_zero(&mut self, a: Value) -> Value {
