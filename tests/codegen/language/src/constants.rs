@@ -2,7 +2,9 @@
 //!
 //! The constants lie on both sides of the limits of the SH-4's immediates and fixed shifts.
 
-use dc_test_report::Report;
+use core::hint::black_box;
+
+use dc_test_report::{Noise, Report};
 
 use crate::table::{samples, unary};
 
@@ -86,4 +88,19 @@ pub fn comparisons(report: &mut Report) {
         [0, 1, -1, 127, 128, -128, 255, 0x8000, 0x7FFF_FFFF, 0x1_0000_0000],
         |a, K| [a, a.wrapping_add(K)].map(|a| [a == K, a != K, a < K, a <= K, a > K, a >= K, a & K == 0])
     );
+}
+
+/// Divisions that share a quotient, on some ways through and not on others.
+pub fn quotients(report: &mut Report) {
+    #[inline(never)]
+    fn split(n: u32) -> [u32; 4] {
+        let minutes = n / 60 % 60;
+        let hours = if n & 1 == 0 { black_box(n / 3600 % 24) } else { black_box(n / 600) };
+        [minutes, hours, n / 86_400, n / 100_000 % 100_000]
+    }
+    let mut noise = Noise::new(5);
+    for shift in 0..200 {
+        report.put(split(noise.word() >> (shift % 32)));
+    }
+    report.line("clock");
 }

@@ -252,3 +252,25 @@ pub fn displacements(report: &mut Report) {
     }
     types!(i8 u16 u32 u64 f32 f64);
 }
+
+/// Locals that may share their bytes, among those that may not.
+pub fn brief_locals(report: &mut Report) {
+    let mut lasting = [1u32; 20];
+    let mut kept: Option<[u32; 20]> = None;
+    for round in 0..black_box(6) {
+        black_box(&mut lasting)[round] += 7;
+        if round % 2 == 0 {
+            let mut first = [round as u32; 20];
+            let mut inner = [3u64; 8];
+            black_box((&mut first, &mut inner));
+            report.put((first, inner));
+            kept = Some(first);
+        } else {
+            let mut second = [round as u8; 90];
+            black_box(&mut second)[round] = 0;
+            report.put(&second[..]);
+        }
+        report.put((lasting, black_box(&kept).unwrap_or_default()));
+    }
+    report.line("in turn");
+}

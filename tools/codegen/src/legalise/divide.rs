@@ -7,6 +7,17 @@ use crate::lir::{Class, Op, Value, Words};
 use crate::llvm::Type;
 use smallvec::smallvec;
 
+/// How many quotients are remembered for reuse.
+const MOST_QUOTIENTS: usize = 4;
+
+/// The result of an unsigned division by a constant.
+#[derive(Clone, Copy)]
+pub struct Quotient {
+    dividend: Value,
+    divisor: u32,
+    result: Value,
+}
+
 impl Legaliser<'_> {
     pub(super) fn divide(
         &mut self,
@@ -43,7 +54,8 @@ impl Legaliser<'_> {
         let signed = signed && !(self.build.known(a).is_positive() && self.build.known(b).is_positive());
         Ok(match self.build.function.constant(b) {
             Some(divisor @ 1..) if signed => self.signed_by_constant(a, divisor as i32),
-            Some(divisor @ 1..) => self.unsigned_by_constant(a, divisor),
+            Some(divisor @ 2..) if !divisor.is_power_of_two() => self.shared_quotient(a, divisor),
+            Some(divisor @ 1..) => self.build.immediate(Op::Shr, a, divisor.trailing_zeros()),
             _ => {
                 let routine = self.routine(if signed { "__sh4_sdiv" } else { "__sh4_udiv" })?;
                 self.call_words(routine, Convention::Helper, &[a, b], &[Class::Int])[0]
@@ -56,10 +68,21 @@ impl Legaliser<'_> {
         self.build.multiply_wide(a, factor, signed)[1]
     }
 
-    fn unsigned_by_constant(&mut self, a: Value, divisor: u32) -> Value {
-        if divisor.is_power_of_two() {
-            return self.build.immediate(Op::Shr, a, divisor.trailing_zeros());
+    /// LLVM turns `x / a / b` into `x / (a × b)`, but leaves `x / a % b`, which needs the same quotient.
+    fn shared_quotient(&mut self, a: Value, divisor: u32) -> Value {
+        let inner = self.quotients.iter().find(|it| it.result == a);
+        let whole = inner.and_then(|inner| Some((inner.dividend, inner.divisor.checked_mul(divisor)?)));
+        let (dividend, total) = whole.unwrap_or((a, divisor));
+        if let Some(known) = self.quotients.iter().find(|it| (it.dividend, it.divisor) == (dividend, total)) {
+            return known.result;
         }
+        let result = self.unsigned_by_constant(a, divisor);
+        self.quotients.insert(0, Quotient { dividend, divisor: total, result });
+        self.quotients.truncate(MOST_QUOTIENTS);
+        result
+    }
+
+    fn unsigned_by_constant(&mut self, a: Value, divisor: u32) -> Value {
         let (divisor, last_shift) = (u128::from(divisor), divisor.ilog2());
         let most = u128::from(self.build.known(a).max());
         for shift in 0..=last_shift {

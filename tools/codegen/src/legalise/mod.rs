@@ -42,6 +42,8 @@ struct Legaliser<'a> {
     groups: FxHashMap<llvm::Local, llvm::Local>,
     /// Each group's address.
     shared: FxHashMap<llvm::Local, lir::Value>,
+    /// The latest on the one way to this block.
+    quotients: Vec<divide::Quotient>,
     debugger_copies: FxHashMap<variable::CopyKey, lir::Value>,
 }
 
@@ -59,6 +61,7 @@ pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<Builder> 
         // A debugger shows a local wherever it is in scope.
         groups: if source.goal == Goal::Debugging { FxHashMap::default() } else { locals::groups(source, &order) },
         shared: FxHashMap::default(),
+        quotients: Vec::new(),
         debugger_copies: FxHashMap::default(),
         build,
     };
@@ -67,8 +70,13 @@ pub fn run<'a>(source: &'a llvm::Function, scope: Scope<'a>) -> Result<Builder> 
     }
     this.receive_arguments()?;
     this.declare_phis(&order)?;
+    let mut inherited = vec![Vec::new(); source.blocks.len()];
     for label in order {
+        this.quotients = std::mem::take(&mut inherited[label]);
         this.block(label).map_err(|refusal| refusal.at(this.build.location))?;
+        for &next in successors[label].iter().filter(|&&next| this.ways_in[next] == 1) {
+            inherited[next].clone_from(&this.quotients);
+        }
     }
     Ok(this.build)
 }

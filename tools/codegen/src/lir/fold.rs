@@ -177,7 +177,8 @@ impl Builder {
         let extend @ Op::Extend { signed: false, .. } = self.function[a].op else { return None };
         let (left, right) = self.function.binary(self.function[a].arguments[0], Op::And)?;
         let (older, newer) = if left.index() < right.index() { (left, right) } else { (right, left) };
-        (!self.function[older].op.is_constant() && !self.function[newer].op.is_constant()).then_some((extend, older, newer))
+        (!self.function[older].op.is_constant() && !self.function[newer].op.is_constant())
+            .then_some((extend, older, newer))
     }
 
     pub fn is_zero(&mut self, a: Value) -> Value {

@@ -23,8 +23,8 @@ struct Gate {
     /// The rounds that pass, less one if `passes_one_more`.
     rounds: Value,
     passes_one_more: bool,
-    /// Where the index starts, if it goes up by one to a constant.
-    climb: Option<(Value, u32)>,
+    /// Where the index starts and its limit, if it goes up by one and is unsigned.
+    climb: Option<(Value, Value)>,
 }
 
 /// Says whether anything changed.
@@ -53,12 +53,11 @@ fn remove_checks(build: &mut Builder, flow: &Flow, shape: &Shape) -> Option<()> 
     for check in gates.iter().filter(|gate| gate.is_rare) {
         // The last round leaves at `end`, and so may not reach the check.
         let has_slack = check.passes_one_more || flow.graph.dominates(end.stays_in, check.block);
-        let needed = match check.climb.filter(|&(_, limit)| limit >= build.known(end.rounds).max()) {
-            // Here the subtraction cannot wrap, so one test does for two.
+        let needed = match check.climb {
+            // In this form, checks against one limit share half their work, and known bits may settle that half.
             Some((start, limit)) => {
-                let limit = build.int(limit);
                 let highest = build.binary(Op::Sub, limit, end.rounds);
-                [build.int(1), build.greater(highest, start, false, has_slack)]
+                [build.greater(limit, end.rounds, false, true), build.greater(highest, start, false, has_slack)]
             }
             None => [check.premise, build.greater(check.rounds, end.rounds, false, has_slack)],
         };
@@ -134,7 +133,7 @@ impl Gate {
             _ => return None,
         };
         let climbs = step == 1 && matches!(test, Test::Greater { signed: false, .. });
-        let climb = build.function.constant(limit).filter(|_| climbs).map(|limit| (start, limit));
+        let climb = climbs.then_some((start, limit));
         let can_hold = build.function.constant(premise) != Some(0);
         can_hold.then_some(Self {
             block,

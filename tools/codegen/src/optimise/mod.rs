@@ -2,6 +2,7 @@
 
 mod bounds;
 mod branches;
+mod chains;
 mod countdown;
 mod duplicate;
 mod fields;
@@ -43,6 +44,9 @@ pub fn run(mut build: Builder, goal: Goal) -> (Function, Flow) {
         offsets::run(&mut build.function, &flow);
         prune::run(&mut build.function);
         loads::run(&mut build.function);
+    }
+    if goal == Goal::Speed {
+        chains::run(&mut build.function, &flow);
     }
     (build.function, flow)
 }
