@@ -16,7 +16,9 @@ pub struct FogTable {
 }
 
 impl FogTable {
-    pub(crate) const CLEAR: Self = Self { density: 0x8000, amounts: [0; ENTRIES + 1] };
+    pub(crate) const fn even(amount: u8) -> Self {
+        Self { density: 0x8000, amounts: [amount; ENTRIES + 1] }
+    }
 
     /// None before `start`, and growing evenly to hide everything from `end`.
     pub fn linear(start: f32, end: f32) -> Self {

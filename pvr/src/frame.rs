@@ -39,6 +39,14 @@ impl<'g> Frame<'g, Opaque> {
         let lists = Lists { gpu, target, open: Some(Kind::Opaque), has_header: false, clip_mode: 0, allowance, needs };
         Self { lists, open: PhantomData }
     }
+
+    /// Darkens the whole frame, from 0 for not at all to 255 for black. Call it before drawing.
+    ///
+    /// A translucent cover would cost the PowerVR 3 ms. This is free, because it is black [fog](crate::Fog) on every
+    /// polygon, but the frame can have no other.
+    pub fn darken(&mut self, darkness: u8) {
+        self.lists.needs.darkness = darkness;
+    }
 }
 
 impl<'g, L: List> Frame<'g, L> {
@@ -214,7 +222,12 @@ impl Lists<'_> {
         self.has_header = true;
         // SAFETY: the accelerator has begun, and an allowance that fits in video memory is under 7 MiB of records.
         let input = unsafe { accelerator::input(self.gpu.store_queues()) };
-        (Place { list, clip_mode: self.clip_mode }, input, &mut self.allowance, &mut self.needs)
+        (
+            Place { list, clip_mode: self.clip_mode, is_darkened: self.needs.darkness != 0 },
+            input,
+            &mut self.allowance,
+            &mut self.needs,
+        )
     }
 
     fn close_until(&mut self, wanted: Option<Kind>) {
@@ -223,7 +236,7 @@ impl Lists<'_> {
         while let Some(list) = self.open.filter(|_| self.open != wanted) {
             // Only a header opens a list, and ending one that is not open raises no event.
             if !self.has_header {
-                Place { list, clip_mode: self.clip_mode }.send_blank(&mut input);
+                Place { list, clip_mode: self.clip_mode, is_darkened: false }.send_blank(&mut input);
             }
             input.send_words(END_OF_LIST);
             (self.open, self.has_header) = (list.next(), false);

@@ -3,7 +3,7 @@
 use dc_hal::store_queue::Writer;
 
 use crate::list::Kind;
-use crate::{Color, Style};
+use crate::{Color, Fog, Style};
 
 pub(crate) const POLYGON: u32 = 4 << 29;
 const SPRITE: u32 = 5 << 29;
@@ -27,6 +27,7 @@ pub(crate) const FLAGS_IN_DEPTH_WORD: u32 = 22;
 pub(crate) struct Place {
     pub list: Kind,
     pub clip_mode: u32,
+    pub is_darkened: bool,
 }
 
 impl Place {
@@ -49,7 +50,7 @@ impl Place {
         input.put(2, shading);
         input.put(3, texture);
         if flags & TWO_VOLUMES != 0 {
-            let [shading, texture] = affected.material(self.list, flags);
+            let [shading, texture] = self.material(affected, flags);
             input.put(4, shading);
             input.put(5, texture);
         }
@@ -73,8 +74,13 @@ impl Place {
     }
 
     #[inline(always)]
+    fn material(self, style: &Style<'_>, flags: u32) -> [u32; 2] {
+        if self.is_darkened { style.with_fog(Fog::Table) } else { *style }.material(self.list, flags)
+    }
+
+    #[inline(always)]
     fn start(self, kind: u32, flags: u32, style: &Style<'_>) -> [u32; 4] {
-        let [shading, texture] = style.material(self.list, flags);
+        let [shading, texture] = self.material(style, flags);
         let depth = style.depth_bits(self.list) | (flags & 15) << FLAGS_IN_DEPTH_WORD;
         [kind | self.bits() | flags, depth, shading, texture]
     }

@@ -30,9 +30,17 @@ pub(crate) struct Needs {
     pub strides: u32,
     pub shadows: bool,
     pub two_volumes: bool,
+    pub darkness: u8,
 }
 
 impl Needs {
+    /// Does to the background what fog does to polygons.
+    pub fn darken(&self, color: Color) -> Color {
+        let [red, green, blue, alpha] = color.to_rgba();
+        let darken = |channel: u8| ((u32::from(channel) * (256 - u32::from(self.darkness))) >> 8) as u8;
+        Color::rgba(darken(red), darken(green), darken(blue), alpha)
+    }
+
     pub fn check(&self) -> Result<(), Error> {
         match self {
             Self { shadows: true, two_volumes: true, .. } => Err(Error::MixedVolumeEffects),
@@ -47,8 +55,9 @@ impl Needs {
 pub(crate) struct Settings {
     pub background: Color,
     pub fog_color: Color,
-    /// One that the hardware has yet to be given.
-    pub fog_table: Option<FogTable>,
+    pub fog_table: FogTable,
+    /// Whether the hardware has that table.
+    pub has_fog_table: bool,
     pub shadow_brightness: u8,
     pub cut_out_threshold: u8,
 }
@@ -58,7 +67,8 @@ impl Default for Settings {
         Self {
             background: Color::BLACK,
             fog_color: Color::BLACK,
-            fog_table: Some(FogTable::CLEAR),
+            fog_table: FogTable::even(0),
+            has_fog_table: false,
             shadow_brightness: 128,
             cut_out_threshold: 128,
         }
@@ -114,7 +124,7 @@ pub(crate) fn stop() {
 ///
 /// It must be idle.
 pub(crate) unsafe fn configure(settings: &mut Settings, needs: &Needs) {
-    let r = registers();
+    let (r, is_darkened) = (registers(), needs.darkness != 0);
     // SAFETY: no render is reading these.
     unsafe {
         r.text_control.write(needs.strides.trailing_zeros() % 32);
@@ -124,12 +134,13 @@ pub(crate) unsafe fn configure(settings: &mut Settings, needs: &Needs) {
             VOLUMES_DARKEN | u32::from(settings.shadow_brightness)
         });
         r.pt_alpha_ref.write(settings.cut_out_threshold.into());
-        r.fog_col_ram.write(settings.fog_color.0 & 0xFF_FFFF);
+        r.fog_col_ram.write(if is_darkened { 0 } else { settings.fog_color.0 & 0xFF_FFFF });
         r.fog_col_vert.write(settings.fog_color.0 & 0xFF_FFFF);
-        if let Some(table) = &settings.fog_table {
+        if is_darkened || !settings.has_fog_table {
+            let table = if is_darkened { &FogTable::even(needs.darkness) } else { &settings.fog_table };
             r.fog_density.write(table.density);
             r.fog_table.iter().zip(table.entries()).for_each(|(register, entry)| register.write(entry));
-            settings.fog_table = None;
+            settings.has_fog_table = !is_darkened;
         }
     }
 }

@@ -111,7 +111,10 @@ fn fill(engine: &mut Engine, blend: f32) -> Result<Result<(), dc_pvr::Error>, Er
         };
     }
 
+    // Darkening a frame is free, but takes the place of fog.
+    let (darkened, covered) = if fog.is_none() { (engine.scenes.fade(), 0.0) } else { (0.0, engine.scenes.fade()) };
     let mut frame = engine.gpu.frame();
+    frame.darken((darkened * 255.0) as u8);
     meshes.draw_list(opaque, &mut frame);
     paint!(Opaque, frame);
     let mut frame = frame.cut_out();
@@ -123,7 +126,7 @@ fn fill(engine: &mut Engine, blend: f32) -> Result<Result<(), dc_pvr::Error>, Er
     meshes.draw_list(translucent, &mut frame);
     paint!(Translucent, frame);
     engine.gui.draw(&mut frame)?;
-    crate::scene::draw_fade(&mut frame, engine.scenes.fade());
+    crate::scene::draw_fade(&mut frame, covered);
     Ok(frame.commit())
 }
 

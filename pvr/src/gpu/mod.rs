@@ -106,7 +106,7 @@ impl Gpu {
 
     /// Sets how thick [`Fog::Table`](crate::Fog::Table) is. At first there is none.
     pub fn set_fog_table(&mut self, table: FogTable) {
-        self.settings.fog_table = Some(table);
+        (self.settings.fog_table, self.settings.has_fog_table) = (table, false);
     }
 
     /// Sets the share of its light, from 0 to 1, that a polygon keeps in a [shadow](crate::Style::with_shadows). At
@@ -235,7 +235,13 @@ impl Gpu {
         unsafe {
             palettes.flush(|index, entry| registers().palette_ram[index].write(entry));
             renderer::configure(&mut self.settings, needs);
-            renderer::render(&mut self.queues, &self.frames[0].0, target, start, self.settings.background);
+            renderer::render(
+                &mut self.queues,
+                &self.frames[0].0,
+                target,
+                start,
+                needs.darken(self.settings.background),
+            );
         }
         heap.render_began();
         palettes.reclaim();

@@ -108,6 +108,28 @@ fn fog_thresholds_and_sorting_hold_for_a_whole_frame(console: Peripherals) {
 }
 
 #[dc_boot::test]
+fn darkening_dims_everything_and_gives_the_fog_back(console: Peripherals) {
+    let mut gpu = start(console);
+    gpu.set_background(GREEN);
+    gpu.set_fog_color(BLUE);
+    gpu.set_fog_table(FogTable::linear(0.0, 1.0));
+    let darkened = [[128, 0, 0], [128, 0, 0], [0, 128, 128], [64, 64, 0], [0, 128, 0]];
+    let fogged = [[255, 0, 0], [0, 0, 255], [0, 255, 255], [128, 128, 0], [0, 255, 0]];
+    for (darkness, colors) in [(0, fogged), (128, darkened), (0, fogged)] {
+        let mut frame = gpu.frame();
+        frame.darken(darkness);
+        frame.draw(&Style::new()).strip(&square(0, 0.5, RED));
+        frame.draw(&Style::new().with_fog(Fog::Table)).strip(&square(1, 0.5, RED));
+        let mut frame = frame.translucent();
+        frame.draw(&Style::new().with_blend(Blend::Add)).strip(&square(2, 1e6, BLUE));
+        frame.draw(&Style::new()).strip(&square(3, 0.01, HALF_RED));
+        frame.commit().unwrap();
+        let colors = colors.map(|[red, green, blue]| [Color::rgb(red, green, blue); 4]);
+        check(&mut gpu, if darkness == 0 { "undarkened" } else { "darkened" }, &colors);
+    }
+}
+
+#[dc_boot::test]
 fn a_clip_applies_from_where_it_is_set(console: Peripherals) {
     let mut gpu = start(console);
     let mut frame = gpu.frame();
