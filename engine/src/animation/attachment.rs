@@ -52,7 +52,7 @@ impl Attachment {
 /// Puts attached entities on their joints: all of them, or only those that have yet to be put there.
 pub(super) fn follow(world: &mut World, only_new: bool) -> Result<(), Error> {
     let mut has_moved = false;
-    for (entity, attachment, transform) in world.query::<(Entity, &mut Attachment, &mut Transform)>().iter() {
+    for (entity, attachment, transform) in world.routine::<(Entity, &mut Attachment, &mut Transform)>().query().iter() {
         if !(only_new && attachment.found.is_some())
             && let Some(parent) = world.parent(entity)
             && let Some(joint) = attachment.place(world, parent)?

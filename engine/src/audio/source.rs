@@ -148,7 +148,7 @@ fn leave_scene(engine: &mut Engine) {
 }
 
 fn follow_world(engine: &mut Engine) -> Result<(), Error> {
-    let listener = engine.world.query_mut::<With<&Placement, &Listener>>().into_iter().next().map(|it| *it.matrix());
+    let listener = engine.world.routine_mut::<With<&Placement, &Listener>>().next().map(|it| *it.matrix());
     let view = engine.renderer.view();
     engine.audio.mix.borrow_mut().ears = match listener {
         Some(matrix) => Ears { position: matrix.translation, right: math::normalize(matrix.matrix3.x_axis) },
@@ -161,7 +161,7 @@ fn follow_world(engine: &mut Engine) -> Result<(), Error> {
 }
 
 fn follow_sources(engine: &mut Engine) {
-    for (source, placement) in engine.world.query_mut::<(&mut AudioSource, &Placement)>() {
+    for (source, placement) in engine.world.routine_mut::<(&mut AudioSource, &Placement)>() {
         source.follow(placement, &mut engine.audio);
     }
     let mut mix = engine.audio.mix.borrow_mut();

@@ -39,7 +39,7 @@ fn steer(engine: &mut Engine) -> Result<(), Error> {
         heading = right * stick.x + vec3(right.z, 0.0, -right.x) * stick.y;
     }
     let most_turn = TURN_RATE * engine.clock.delta();
-    let players = engine.world.query_mut::<(Entity, &Player, &mut Character, &mut Transform)>();
+    let players = engine.world.routine_mut::<(Entity, &Player, &mut Character, &mut Transform)>();
     for (entity, player, character, transform) in players {
         if jumps {
             character.jump(player.jump_force);

@@ -263,10 +263,9 @@ impl Physics {
         links.reading = links.reading.wrapping_add(1);
         links.characters.clear();
         let (serial, mut found) = (links.serial, 0);
-        // Few kinds of entity have a collider, so asking for that first passes over the others soonest.
-        let query =
-            world.query_mut::<(&mut Collider, Entity, &Placement, Option<&mut RigidBody>, Option<&mut Character>)>();
-        let outcome = query.into_iter().try_for_each(|(collider, entity, placement, settings, character)| {
+        let mut query =
+            world.routine_mut::<(&mut Collider, Entity, &Placement, Option<&mut RigidBody>, Option<&mut Character>)>();
+        let outcome = query.try_for_each(|(collider, entity, placement, settings, character)| {
             found += 1;
             let parts = Parts { entity, placement, collider, settings, character };
             parts.read(space, links, delta).map_err(|problem| (entity, problem))
@@ -340,7 +339,7 @@ impl Physics {
 /// Moves kinematic bodies by their velocities, just as a game might.
 fn drive_kinematic_bodies(world: &mut World, delta: f32) {
     let mut has_moved = false;
-    for (settings, transform) in world.query_mut::<Without<(&RigidBody, &mut Transform), &Character>>() {
+    for (settings, transform) in world.routine_mut::<Without<(&RigidBody, &mut Transform), &Character>>() {
         if settings.kind == BodyKind::Kinematic && (settings.velocity, settings.angular_velocity) != Default::default()
         {
             transform.translation += settings.velocity * delta;

@@ -84,7 +84,7 @@ impl Renderer {
     fn gather(&mut self, world: &mut World, gpu: &mut Gpu, blend: f32) -> Result<(), Error> {
         self.statistics = Statistics { dropped_frames: self.statistics.dropped_frames, ..Statistics::default() };
         self.lighting.begin(self.ambient, self.sun);
-        for (light, placement) in world.query_mut::<(&Light, &Placement)>() {
+        for (light, placement) in world.routine_mut::<(&Light, &Placement)>() {
             self.lighting.add(light, placement.drawn_position(blend), || placement.forward(), &self.view);
         }
         let mut context = Context { view: &self.view, mode: self.mode, blend, gpu, statistics: &mut self.statistics };

@@ -30,7 +30,8 @@ impl Renderer {
     /// The camera that the world is seen from.
     pub fn active_camera(&self, world: &World) -> Option<Entity> {
         self.camera.filter(|&chosen| world.has::<Camera>(chosen)).or_else(|| {
-            let mut cameras = world.query::<(Entity, &Camera)>();
+            let mut cameras = world.routine::<(Entity, &Camera)>();
+            let mut cameras = cameras.query();
             cameras.iter().min_by_key(|(entity, camera)| (!camera.is_primary, entity.id())).map(|(entity, _)| entity)
         })
     }

@@ -85,7 +85,7 @@ impl Queue {
     /// Takes what can be seen of every entity. As in drawing, the usual case is all inlined, for the cache's sake.
     #[inline(never)]
     pub fn fill(&mut self, world: &mut World, context: &mut Context<'_>) -> Result<(), Error> {
-        for (visual, placement, animator) in world.query_mut::<(&Visual, &Placement, Option<&mut Animator>)>() {
+        for (visual, placement, animator) in world.routine_mut::<(&Visual, &Placement, Option<&mut Animator>)>() {
             if visual.is_visible {
                 self.add(visual, &placement.drawn(context.blend), animator, context)?;
             }

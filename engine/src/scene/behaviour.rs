@@ -48,7 +48,7 @@ impl Behaviours {
 
 fn run<T: Behaviour>(engine: &mut Engine, actors: &mut Vec<Entity>) -> Result<(), Error> {
     actors.clear();
-    actors.extend(engine.world.query_mut::<With<Entity, &Acting<T>>>());
+    actors.extend(engine.world.routine_mut::<With<Entity, &Acting<T>>>());
     for &me in &*actors {
         let Some(acting) = engine.world.get_mut::<Acting<T>>(me) else { continue };
         let Some(mut behaviour) = acting.behaviour.take() else { continue };

@@ -48,7 +48,7 @@ impl From<Spawn<'_>> for SpawnZone {
 
 fn note_checkpoint(engine: &mut Engine) -> Result<(), Error> {
     if let Some(position) = engine.world.player().and_then(|player| engine.world.position(player)) {
-        for (entity, zone, placement) in engine.world.query_mut::<(Entity, &SpawnZone, &Placement)>() {
+        for (entity, zone, placement) in engine.world.routine_mut::<(Entity, &SpawnZone, &Placement)>() {
             if zone.is_active && zone.is_checkpoint && zone.contains(placement.matrix(), position) {
                 engine.scenes.checkpoint = Some(entity);
             }

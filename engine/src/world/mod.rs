@@ -23,6 +23,7 @@
 mod hierarchy;
 mod names;
 mod placing;
+mod routine;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -37,6 +38,7 @@ use hecs::{Component, DynamicBundle, EntityBuilder, Query, QueryBorrow, QueryMut
 use hierarchy::Node;
 use names::Names;
 use placing::Placing;
+use routine::Routines;
 pub use transform::{Placement, Transform};
 
 /// A component that carries an entity through scene changes, with all that is below it.
@@ -51,6 +53,7 @@ pub struct World {
     nodes: Vec<Node>,
     names: Names,
     placing: Placing,
+    routines: Routines,
     builder: EntityBuilder,
     player: Option<Entity>,
     revision: u32,

@@ -98,7 +98,7 @@ impl World {
     #[inline(never)]
     pub fn update(&mut self) {
         self.placing.revision = self.revision;
-        for (entity, transform) in self.ecs.query_mut::<(Entity, &Transform)>() {
+        for (entity, transform) in self.routines.get_mut::<(Entity, &Transform)>().query_mut(&mut self.ecs) {
             let seen = &mut self.placing.seen[slot(entity)];
             if !transform.is_same(seen) {
                 *seen = *transform;

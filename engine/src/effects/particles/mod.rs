@@ -100,7 +100,7 @@ fn add_component(engine: &mut Engine, entity: Entity, component: &Component<'_>)
 fn step(engine: &mut Engine) -> Result<(), Error> {
     let seconds = engine.clock.delta();
     engine.particles.advance(seconds);
-    for (emitter, placement) in engine.world.query_mut::<(&mut Emitter, &Placement)>() {
+    for (emitter, placement) in engine.world.routine_mut::<(&mut Emitter, &Placement)>() {
         if emitter.is_active {
             emitter.run(placement, seconds, &mut engine.particles);
         }

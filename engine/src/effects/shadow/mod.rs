@@ -96,7 +96,7 @@ fn add_component(engine: &mut Engine, entity: Entity, component: &Component<'_>)
 /// A caster stands in its own volume, so the renderer must be told not to darken it.
 fn exempt(engine: &mut Engine) -> Result<(), Error> {
     let world = &engine.world;
-    for (root, _) in world.query::<(Entity, &Shadow)>().iter() {
+    for (root, _) in world.routine::<(Entity, &Shadow)>().query().iter() {
         for entity in core::iter::once(root).chain(world.descendants(root)) {
             if let Ok(mut visual) = world.ecs().get::<&mut Visual>(entity) {
                 visual.casts_shadow = true;
@@ -109,7 +109,7 @@ fn exempt(engine: &mut Engine) -> Result<(), Error> {
 fn draw(stage: &mut Stage<'_>, frame: &mut Frame<'_, OpaqueVolumes>) -> Result<(), Error> {
     let Stage { world, view, blend, .. } = *stage;
     let mut sources = heapless::Vec::<Source, MAX_LIGHTS>::new();
-    for (light, placement) in world.query::<(&Light, &Placement)>().iter() {
+    for (light, placement) in world.routine::<(&Light, &Placement)>().query().iter() {
         let position = placement.position();
         let reaches = || light.kind == LightKind::Directional || view.sees_sphere(position, light.radius);
         if light.casts_shadows && light.intensity > 0.0 && reaches() {
@@ -117,10 +117,11 @@ fn draw(stage: &mut Stage<'_>, frame: &mut Frame<'_, OpaqueVolumes>) -> Result<(
         }
     }
     load_matrix(&view.matrix);
-    for (shadow, placement) in world.query::<(&Shadow, &Placement)>().iter() {
+    for (shadow, placement) in world.routine::<(&Shadow, &Placement)>().query().iter() {
         cast(shadow, &placement.drawn(blend), &sources, view, frame);
     }
-    for (entity, visual, placement) in world.query::<Without<(Entity, &Visual, &Placement), &Shadow>>().iter() {
+    for (entity, visual, placement) in world.routine::<Without<(Entity, &Visual, &Placement), &Shadow>>().query().iter()
+    {
         if visual.casts_shadow && visual.is_visible && !world.ancestors(entity).any(|above| world.has::<Shadow>(above))
         {
             let matrix = placement.drawn(blend);

@@ -14,7 +14,7 @@ const LAYER: f32 = 0.001;
 
 /// Looks up the names that were given since the last step.
 pub(super) fn prepare(engine: &mut Engine) -> Result<(), Error> {
-    let sprites = engine.world.query_mut::<&mut Sprite>().into_iter();
+    let sprites = engine.world.routine_mut::<&mut Sprite>();
     sprites.filter(|sprite| sprite.is_pending()).try_for_each(|sprite| sprite.advance(0.0))
 }
 
@@ -52,7 +52,7 @@ impl Quad {
 pub(super) fn draw<L: Polygons>(stage: &mut Stage<'_>, frame: &mut Frame<'_, L>, blends: bool) -> Result<(), Error> {
     const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
     let (view, haze) = (stage.view, Haze::new(stage));
-    for (sprite, placement) in stage.world.query::<(&Sprite, &Placement)>().iter() {
+    for (sprite, placement) in stage.world.routine::<(&Sprite, &Placement)>().query().iter() {
         let Some(picture) = sprite.picture.as_ref().filter(|_| sprite.is_visible) else { continue };
         let handle = picture.region.texture();
         let Some(info) = handle.info() else { continue };

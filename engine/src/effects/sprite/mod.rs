@@ -288,5 +288,5 @@ fn restyle(engine: &mut Engine, entities: &[Entity]) -> Result<(), Error> {
 
 fn step(engine: &mut Engine) -> Result<(), Error> {
     let seconds = engine.clock.delta();
-    engine.world.query_mut::<&mut Sprite>().into_iter().try_for_each(|sprite| sprite.advance(seconds))
+    engine.world.routine_mut::<&mut Sprite>().try_for_each(|sprite| sprite.advance(seconds))
 }

@@ -55,7 +55,7 @@ struct Waiting {
 impl Layout {
     pub fn update(&mut self, world: &World, measure: Measure<'_>) {
         self.nodes.clear();
-        for (entity, control) in &mut world.query::<(Entity, &Control)>() {
+        for (entity, control) in world.routine::<(Entity, &Control)>().query().iter() {
             if control.is_active && !world.ancestors(entity).any(|above| world.has::<Control>(above)) {
                 self.wait(0, Waiting { entity, parent: None, order: (control.z_order, control.age) });
             }
