@@ -3,9 +3,10 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt::Write;
 
-use dc_formats::model::{self, Affine, Model};
+use dc_formats::model::{Affine, Model};
 
 use super::playback::Playback;
+use super::pose::Pose;
 use crate::cache::Handle;
 use crate::math::{Affine3, to_affine3};
 use crate::{Error, asset};
@@ -53,8 +54,8 @@ pub struct Animator {
     crossfade: Option<Crossfade>,
     /// A first clip does not fade in, or everything would unfold from its rest pose as a level starts.
     has_stepped: bool,
-    pose: Vec<model::Transform>,
-    before: Vec<model::Transform>,
+    pose: Pose,
+    before: Pose,
     placements: Vec<Affine>,
     /// The blend for which `placements` hold.
     placed_at: Option<f32>,
@@ -74,8 +75,8 @@ impl Animator {
             playback: Playback::default(),
             crossfade: None,
             has_stepped: false,
-            pose: Vec::with_capacity(nodes),
-            before: Vec::with_capacity(nodes),
+            pose: Pose::with_capacity(nodes),
+            before: Pose::with_capacity(nodes),
             placements: Vec::with_capacity(nodes),
             placed_at: None,
         }
@@ -157,8 +158,7 @@ impl Animator {
             // An unknown name is left for `advance` to report.
             _ = self.look_up(model);
             self.sample(model, blend);
-            self.placements.resize(self.pose.len(), Affine::IDENTITY);
-            model.place(&self.pose, &mut self.placements);
+            self.pose.place(model, &mut self.placements);
             self.placed_at = Some(blend);
         }
         &self.placements
@@ -221,7 +221,7 @@ impl Animator {
                 (Some(Crossfade { origin, shares: [_, 0.0], .. }), _) => origin,
                 (Some(Crossfade { shares: [_, ..1.0], .. }), Some(model)) => {
                     self.sample(model, 1.0);
-                    self.before.clone_from(&self.pose);
+                    core::mem::swap(&mut self.before, &mut self.pose);
                     Origin::Held
                 }
                 _ => Origin::Clip(self.playback),
@@ -253,15 +253,12 @@ impl Animator {
 
     /// Fills `self.pose`.
     fn sample(&mut self, model: &Model<'_>, blend: f32) {
-        sample_clip(model, &self.playback, blend, &mut self.pose);
+        self.pose.sample(model, &self.playback, blend);
         let Some(Crossfade { origin, shares: [from, to], .. }) = self.crossfade else { return };
         if let Origin::Clip(playback) = origin {
-            sample_clip(model, &playback, blend, &mut self.before);
+            self.before.sample(model, &playback, blend);
         }
-        let share = from + (to - from) * blend;
-        for (node, before) in self.pose.iter_mut().zip(&self.before) {
-            *node = before.blend(node, share);
-        }
+        self.pose.fade_from(&self.before, from + (to - from) * blend);
     }
 }
 
@@ -281,13 +278,4 @@ fn unknown(model: &Handle<asset::Model>, what: &str, name: &str, names: &mut dyn
     }
     let known = if known.is_empty() { "it has none with a name" } else { &known };
     Error::other(model.path(), format_args!("there is no {what} `{name}`; {known}"))
-}
-
-fn sample_clip(model: &Model<'_>, playback: &Playback, blend: f32, pose: &mut Vec<model::Transform>) {
-    pose.clear();
-    pose.extend(model.nodes().map(|node| node.rest()));
-    if let Some(clip) = playback.clip.and_then(|index| model.animations().nth(index)) {
-        let time = playback.time_at(blend);
-        clip.tracks().for_each(|track| track.apply(time, &mut pose[track.node]));
-    }
 }

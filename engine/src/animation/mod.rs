@@ -18,6 +18,7 @@
 mod animator;
 mod attachment;
 mod playback;
+mod pose;
 #[cfg(all(test, not(target_vendor = "sega")))]
 mod tests;
 
@@ -107,7 +108,7 @@ fn start(engine: &mut Engine, entities: &[Entity]) -> Result<(), Error> {
 
 fn step(engine: &mut Engine) -> Result<(), Error> {
     let seconds = engine.clock.delta();
-    engine.world.query_mut::<&mut Animator>().into_iter().try_for_each(|animator| animator.advance(seconds))?;
+    engine.world.routine_mut::<&mut Animator>().try_for_each(|animator| animator.advance(seconds))?;
     attachment::follow(&mut engine.world, false)
 }
 

@@ -8,7 +8,7 @@ use dc_pvr::Color;
 
 use super::clip::within;
 use super::instance::Ball;
-use super::loops::{Records, fast};
+use super::loops::{Daylight, Records, fast};
 use super::{Light, LightKind, Sun, View};
 use crate::math::{self, Mat3, Vec3};
 
@@ -140,6 +140,23 @@ impl Lighting {
         chosen
     }
 
+    /// The light on a mesh, times `tint`, wherever no lamp reaches it; or `None` without exactly one directional light.
+    #[inline(always)]
+    pub fn daylight(&self, axes: &Mat3, tint: Vec3) -> Option<Daylight> {
+        let [(towards, color)] = self.suns[..] else { return None };
+        let along = |axis: Vec3| axis.dot(towards) * math::inverse_sqrt(axis.length_squared() + 1e-30);
+        Some(Daylight {
+            ambient: (self.ambient * tint).into(),
+            sun: (color * tint).into(),
+            towards: [along(axes.x_axis), along(axes.y_axis), along(axes.z_axis)],
+        })
+    }
+
+    #[inline(always)]
+    pub fn has_lamp_near(&self, ball: &Ball) -> bool {
+        self.reaches.iter().any(|reach| reach.touches(ball))
+    }
+
     /// Adds the light on a batch within `ball`, times `tint`, to its records. Says how many lights that took.
     #[inline(always)]
     pub fn apply(
@@ -154,19 +171,6 @@ impl Lighting {
         for &(towards, color) in &self.suns {
             fast::add_directional(vertices, space.direction(towards).into(), (color * tint).into(), records);
         }
-        let is_reached = self.reaches.iter().any(|reach| reach.touches(ball));
-        self.suns.len() + if is_reached { self.apply_lamps(vertices, space, ball, &tint, records) } else { 0 }
-    }
-
-    #[inline(never)]
-    fn apply_lamps(
-        &self,
-        vertices: &[Vertex],
-        space: &MeshSpace,
-        ball: &Ball,
-        tint: &Vec3,
-        records: &mut Records<'_>,
-    ) -> usize {
         let chosen = self.choose(ball);
         for &(index, _) in &chosen {
             let lamp = &self.lamps[index];
@@ -178,13 +182,13 @@ impl Lighting {
                 [0.0, 0.0, step.z, 0.0],
                 from_origin.extend(BULB).into(),
             ]);
-            let color = (lamp.color * *tint).into();
+            let color = (lamp.color * tint).into();
             match &lamp.cone {
                 None => fast::add_point(vertices, &to_light, color, records),
                 Some(cone) => cone.light(vertices, &to_light, space.direction(-cone.axis), color, records),
             }
         }
-        chosen.len()
+        self.suns.len() + chosen.len()
     }
 }
 

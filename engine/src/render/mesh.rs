@@ -1,14 +1,15 @@
 //! Draws the batches of one item: cull, skin, project, light, clip and send.
 
 use dc_formats::model::Vertex;
-use dc_hal::math::{self as fpu, Matrix};
+use dc_hal::cache;
+use dc_hal::math as fpu;
 use dc_pvr::{Color, Control};
 
 use super::clip::{Outline, Unclipped};
-use super::instance::Ball;
+use super::instance::{Ball, Instance};
 use super::lighting::{self, Lighting, MeshSpace};
 use super::look::{self, Look};
-use super::loops::{FULL_LIGHT, Record, Records, fast};
+use super::loops::{FULL_LIGHT, Lens, Prefetch, Record, Records, fast};
 use super::output::Output;
 use super::queue::{Item, Key, Queue};
 use super::strips::{Pieces, Verdict};
@@ -53,12 +54,13 @@ impl MeshPainter<'_> {
         let (instance, look) = (&self.queue.instances[item.instance], &item.look);
         let Some(part) = instance.data.model().mesh(instance.mesh).parts().nth(item.part) else { return };
         let bones = &self.queue.bones[instance.bones.clone()];
-        let matrix = instance.matrix(&self.view.matrix);
-        let space = (!look.is_unlit || self.mode == DebugView::Normals)
-            .then(|| MeshSpace::new(&instance.placement, &instance.grid));
+        let lens = Lens::new(instance.matrix(&self.view.matrix));
+        let tint = lighting::channels(look.color) * FULL_LIGHT;
+        let daylight = if look.is_unlit { None } else { self.lighting.daylight(&instance.placement.matrix3, tint) };
         let highlight = if look.has_highlight() { look.emission } else { 0 };
 
-        for batch in part.batches() {
+        for index in 0..part.batches().len() {
+            let batch = part.batch(index);
             // A skinned batch's own sphere holds it only at rest.
             let ball = match bones {
                 [] => Ball::from(batch.bounds).placed(&instance.placement, instance.stretch),
@@ -73,20 +75,27 @@ impl MeshPainter<'_> {
                 continue;
             }
 
-            let (mut records, room) = self.scratch.workspace.for_batch(&batch, !bones.is_empty());
-            let vertices = if bones.is_empty() { batch.vertices } else { skin::pose(&batch, bones, room) };
-
+            cache::prefetch(batch.vertices.as_ptr());
             let colors = if matches!(self.mode, DebugView::Full | DebugView::Albedo) { batch.colors } else { &[] };
-            let is_summed = !look.is_unlit || !colors.is_empty();
-            let tint = lighting::channels(look.color) * if colors.is_empty() { FULL_LIGHT } else { FULL_LIGHT / 255.0 };
+            let (mut records, room) = self.scratch.workspace.for_batch(&batch, !bones.is_empty());
+            // A batch's colours follow its vertices, and then come up to three bytes of strips for each.
+            let (vertices, prefetch) = match (bones, colors) {
+                ([], []) => (batch.vertices, Prefetch::new(&batch.vertices[batch.vertices.len().min(2)..], 19)),
+                ([], _) => (batch.vertices, Prefetch::new(&batch.vertices[batch.vertices.len().min(2)..], 23)),
+                (_, []) => (skin::pose(&batch, bones, room), Prefetch::new(batch.strip_bytes, 3)),
+                (_, _) => (skin::pose(&batch, bones, room), Prefetch::new(colors, 8)),
+            };
+
+            let daylight = daylight.as_ref().filter(|_| !self.lighting.has_lamp_near(&ball));
+            let is_summed = daylight.is_none() && !(look.is_unlit && colors.is_empty());
+            let tint = if colors.is_empty() { tint } else { tint * (1.0 / 255.0) };
             let shade = match (is_summed, look.is_unlit) {
                 (false, _) => [Control::More as u32, look.color.0, highlight],
                 (true, true) => tint.to_array().map(f32::to_bits),
                 (true, false) => (tint * self.lighting.ambient).to_array().map(f32::to_bits),
             };
-            // A vertex has about two bytes of strips.
-            let extra = if colors.is_empty() { 2 } else { 6 };
-            fast::project(vertices, extra, &matrix, &look.uv.grid(batch.uv_grid), shade, &mut records);
+            let uv = look.texture.is_some().then(|| look.uv.grid(batch.uv_grid));
+            fast::project(vertices, prefetch, &lens, uv.as_ref(), shade, &mut records);
 
             let verdict = match (sight, instance.sight) {
                 (Sight::Crossing, Sight::Crossing) => {
@@ -99,16 +108,17 @@ impl MeshPainter<'_> {
                 continue;
             }
 
-            match &space {
-                Some(space) if look.is_unlit => show_normals(vertices, space, &mut records),
-                Some(space) => {
-                    let lights = self.lighting.apply(vertices, space, &ball, tint, &mut records);
+            if let Some(daylight) = daylight {
+                fast::shade(vertices, colors, daylight, &mut records);
+                self.statistics.lit_vertices += vertices.len();
+            } else if is_summed {
+                if !look.is_unlit {
+                    let lights = add_lights(self.lighting, instance, vertices, &ball, tint, &mut records);
                     self.statistics.lit_vertices += lights * vertices.len();
                 }
-                None => {}
-            }
-            if is_summed {
                 fast::pack(colors, look.color.to_rgba()[3], highlight, &mut records);
+            } else if self.mode == DebugView::Normals {
+                show_normals(instance, vertices, &mut records);
             }
             if look.emission != highlight || (look.surface != Surface::Opaque && !colors.is_empty()) {
                 touch_up(look, colors, &mut records);
@@ -119,10 +129,22 @@ impl MeshPainter<'_> {
             output.strips(&records, if verdict == Verdict::Send { batch.strip_bytes } else { &pieces.kept });
             if verdict == Verdict::Split {
                 self.statistics.clipped_batches += 1;
-                send_cut(&pieces.cut, vertices, &records, &matrix, self.view, output);
+                send_cut(&pieces.cut, vertices, &records, instance, self.view, output);
             }
         }
     }
+}
+
+#[inline(never)]
+fn add_lights(
+    lighting: &Lighting,
+    instance: &Instance,
+    vertices: &[Vertex],
+    ball: &Ball,
+    tint: Vec3,
+    records: &mut Records<'_>,
+) -> usize {
+    lighting.apply(vertices, &MeshSpace::new(&instance.placement, &instance.grid), ball, tint, records)
 }
 
 /// Does what too few batches need for the fast loops to do it: vertices' alpha, and emission without a texture.
@@ -141,7 +163,8 @@ fn touch_up(look: &Look, colors: &[u32], records: &mut Records<'_>) {
 
 #[cold]
 #[inline(never)]
-fn show_normals(vertices: &[Vertex], space: &MeshSpace, records: &mut Records<'_>) {
+fn show_normals(instance: &Instance, vertices: &[Vertex], records: &mut Records<'_>) {
+    let space = MeshSpace::new(&instance.placement, &instance.grid);
     for (vertex, record) in vertices.iter().zip(records.iter_mut()) {
         let normal = space.axes * Vec3::from(vertex.normal.map(f32::from)) * (127.5 / Vertex::NORMAL_SCALE) + 128.0;
         record.color = Color::rgba(normal.x as u8, normal.y as u8, normal.z as u8, (record.color >> 24) as u8).0;
@@ -154,11 +177,11 @@ fn send_cut(
     triangles: &[[u8; 3]],
     vertices: &[Vertex],
     records: &[Record],
-    matrix: &Matrix,
+    instance: &Instance,
     view: &View,
     output: &mut Output<'_>,
 ) {
-    fpu::load_matrix(matrix);
+    fpu::load_matrix(&instance.matrix(&view.matrix));
     let corner = |index: u8| {
         let ([x, y, z], record) = (vertices[usize::from(index)].position, &records[usize::from(index)]);
         let position = fpu::transform([x.into(), y.into(), z.into(), 1.0]);

@@ -37,7 +37,7 @@ impl Span {
     /// The array, in a file that has been checked.
     #[inline]
     pub fn of<T: Pod>(self, file: &[u8]) -> &[T] {
-        self.slice(file).expect(CHECKED)
+        bytemuck::cast_slice(&file[self.offset as usize..][..self.count as usize * size_of::<T>()])
     }
 }
 

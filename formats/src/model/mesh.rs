@@ -138,6 +138,16 @@ impl<'a> Part<'a> {
         let file = self.file;
         self.record.batches.of(file).iter().map(move |record| Batch::read(file, record))
     }
+
+    /// One of them. Unlike the iterator, this never costs a call.
+    ///
+    /// # Panics
+    ///
+    /// If there is none at `index`.
+    #[inline(always)]
+    pub fn batch(&self, index: usize) -> Batch<'a> {
+        Batch::read(self.file, &self.record.batches.of(self.file)[index])
+    }
 }
 
 /// Neighbouring triangles with so few vertices that all of them, once projected and lit, stay in the cache while the
@@ -164,7 +174,7 @@ impl<'a> Batch<'a> {
     /// The most vertices in a batch. At 32 bytes each when projected, they fill half the operand cache.
     pub const MAX_VERTICES: usize = 256;
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(file: &'a [u8], record: &BatchRecord) -> Self {
         Self {
             bounds: record.bounds,

@@ -12,6 +12,9 @@ use crate::math::{Vec4, sin_cos, vec2};
 use crate::render::{Stage, View};
 use crate::{Engine, Error, asset};
 
+/// Beyond this share of its radius the dot rounds to nothing, so the PowerVR is spared those pixels.
+const DOT_REACH: f32 = 0.91;
+
 /// Makes the dot when it is first needed, and uploads textures while others can still be unloaded to make room.
 pub(super) fn prepare(engine: &mut Engine) -> Result<(), Error> {
     let Particles { kinds, dot, .. } = &mut engine.particles;
@@ -33,7 +36,8 @@ fn soft_dot(cache: &Cache) -> Result<Handle<asset::Texture>, Error> {
     let about = |cause| Error::new(NAME, cause);
     let layout = Layout::twiddled(PixelFormat::Argb4444, SIDE, SIDE).map_err(about)?;
     let texels = layout.arrange(|_, x, y| {
-        let inside = (1.0 - ((vec2(x as f32, y as f32) + 0.5) * (2.0 / SIDE as f32) - 1.0).length_squared()).max(0.0);
+        let from_middle = ((vec2(x as f32, y as f32) + 0.5) * (2.0 / SIDE as f32) - 1.0) * DOT_REACH;
+        let inside = (1.0 - from_middle.length_squared()).max(0.0);
         PixelFormat::Argb4444.pack([255, 255, 255, (inside * inside * 255.0) as u8])
     });
     cache.add_image(NAME, &Image::from_layout(layout, &texels, &[]).map_err(about)?)
@@ -85,7 +89,8 @@ pub(super) fn draw(stage: &mut Stage<'_>, frame: &mut Frame<'_, Translucent>) ->
 #[inline(never)]
 fn send(run: &[Particle], effect: &Prepared, uv: [[f32; 2]; 2], lens: &Lens, mut sprites: Sprites<'_>) {
     let (style, middle) = (&effect.style, lens.middle);
-    let (first_size, growth) = (style.size[0] * lens.zoom, (style.size[1] - style.size[0]) * lens.zoom);
+    let zoom = if style.texture.is_some() { lens.zoom } else { lens.zoom * DOT_REACH };
+    let (first_size, growth) = (style.size[0] * zoom, (style.size[1] - style.size[0]) * zoom);
     let spin = style.spin * (1.0 / 128.0);
     for particle in run {
         let age = lens.now - particle.birth;

@@ -1,10 +1,10 @@
 //! The vertex loops. Each is one pass over a batch, whose records stay in the cache until they are sent.
 //!
-//! 1. `skin` poses a skinned batch, after which it is like a rigid one.
+//! 1. `place` and `pull` pose a skinned batch, after which it is like a rigid one.
 //! 2. `project` fills the records. An unlit batch of one colour is then complete.
-//! 3. `add_directional` and `add_point` add one light each to a sum in the records.
-//! 4. `pack` turns that sum into a colour.
-//! 5. `send` copies the records to the store queues, strip by strip.
+//! 3. `shade` colours a batch that has one directional light and no other. With more, `add_directional` and `add_point`
+//!    add one each to a sum in the records, and `pack` turns that into a colour.
+//! 4. `send` copies the records to the store queues, strip by strip.
 //!
 //! [`plain`] defines what each does, and [`fast`] is the same in assembly. They are public only for the test that
 //! compares them on the console.
@@ -30,6 +30,9 @@ use dc_hal::math::Matrix;
 
 /// The sum of light that gives a channel its greatest value. `ftrc` saturates there, so clamping is free.
 pub const FULL_LIGHT: f32 = 2_147_483_648.0;
+
+/// How much more a number is worth in the upper half of a word. Converting it there spares a shift.
+const UPPER: f32 = 65_536.0;
 
 /// A vertex as the tile accelerator takes it.
 ///
@@ -112,34 +115,52 @@ pub(super) fn claim(lines: &mut [Record]) {
     }
 }
 
+/// A matrix from stored positions to the screen, as `project` needs it: it takes y times 65,536, and gives w first.
+#[derive(Clone, Copy, Debug)]
+pub struct Lens(Matrix);
+
+impl Lens {
+    /// The matrix must give x, y, z and w.
+    #[inline(always)]
+    pub fn new(Matrix([x, y, z, origin]): Matrix) -> Self {
+        let rotate = |[x, y, z, w]: [f32; 4]| [w, x, y, z];
+        Self(Matrix([rotate(x), rotate(y).map(|n| n / UPPER), rotate(z), rotate(origin)]))
+    }
+}
+
+/// What a loop brings into the cache as it goes.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_vendor = "sega"), expect(dead_code, reason = "the plain loops prefetch nothing"))]
+pub struct Prefetch {
+    from: usize,
+    stride: usize,
+}
+
+impl Prefetch {
+    /// So many bytes for each vertex, from the start of `data` and on beyond its end.
+    #[inline(always)]
+    pub fn new<T>(data: &[T], stride: u8) -> Self {
+        // On a store queue's address `pref` would write to a device, so any address is forced into main RAM.
+        Self { from: data.as_ptr().addr() & 0x00FF_FFFF | 0x8C00_0000, stride: stride.into() }
+    }
+}
+
+/// Ambient light and one directional light. Their colours are not negative, and are in units of [`FULL_LIGHT`].
+#[derive(Clone, Copy, Debug)]
+pub struct Daylight {
+    /// What every vertex gets.
+    pub ambient: [f32; 3],
+    /// What one that faces the light gets besides.
+    pub sun: [f32; 3],
+    /// The way to the light, in the mesh's axes.
+    pub towards: [f32; 3],
+}
+
 /// What one joint does to stored vertices.
 #[derive(Clone, Copy, Debug)]
 pub struct Bone {
-    /// Takes a position on the mesh's grid to one on the pose's.
+    /// Takes a position on the mesh's grid to one on the pose's. Its last row is (0, 0, 0, 1) for `place`.
     pub matrix: Matrix,
     /// Multiplies a normal first, to undo the scaling in the matrix.
     pub normal_scale: [f32; 3],
-}
-
-/// Which of a run's joints a bone is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Share {
-    /// The only one.
-    Whole,
-    /// The first of two.
-    First,
-    /// The second, whose part is added to the first's.
-    Second,
-}
-
-impl Share {
-    /// The share is the first number times the vertex's weight, plus the second.
-    #[inline(always)]
-    fn line(self) -> (f32, f32) {
-        match self {
-            Self::Whole => (0.0, 1.0),
-            Self::First => (-1.0 / 255.0, 1.0),
-            Self::Second => (1.0 / 255.0, 0.0),
-        }
-    }
 }

@@ -6,41 +6,51 @@ use dc_formats::model::{Grid, Vertex};
 use dc_hal::math::{self, Matrix};
 use dc_pvr::Control;
 
-use super::{Bone, FULL_LIGHT, Record, Records, Share};
+use super::{Bone, Daylight, FULL_LIGHT, Lens, Prefetch, Record, Records, UPPER};
 
-/// Moves a run of vertices by a bone's share. `posed` starts with one spare vertex, which is left as it was.
-pub fn skin(vertices: &[Vertex], weights: &[u8], bone: &Bone, share: Share, posed: &mut [Vertex]) {
-    let (slope, base) = share.line();
-    for ((vertex, &weight), posed) in vertices.iter().zip(weights).zip(&mut posed[1..]) {
-        let part = slope * f32::from(weight) + base;
-        let [x, y, z] = from_fn(|axis| f32::from(vertex.normal[axis]) * bone.normal_scale[axis]);
-        let mix = |old: [i16; 3], new: [f32; 4]| {
-            from_fn(|axis| ((new[axis] * part) as i16).wrapping_add(if share == Share::Second { old[axis] } else { 0 }))
-        };
-        *posed = Vertex {
-            position: mix(posed.position, transform(&bone.matrix, vertex)),
-            normal: mix(posed.normal, bone.matrix.transform([x, y, z, 0.0])),
-            uv: vertex.uv,
-        };
+/// Moves a run of vertices by a bone. `posed` starts with one spare vertex, which is left as it was.
+pub fn place(vertices: &[Vertex], bone: &Bone, posed: &mut [Vertex]) {
+    for (vertex, posed) in vertices.iter().zip(&mut posed[1..]) {
+        let [position, normal] = moved(vertex, bone).map(|vector| from_fn(|axis| vector[axis] as i16));
+        *posed = Vertex { position, normal, uv: vertex.uv };
     }
 }
 
-/// Fills the records, giving each the same three words of shade.
-///
-/// The fast loop prefetches `extra` bytes for each vertex from beyond the last, where a batch keeps its other arrays.
+/// Adds to each of those vertices its weight times what another bone makes of it.
+pub fn pull(vertices: &[Vertex], weights: &[u8], bone: &Bone, posed: &mut [Vertex]) {
+    for ((vertex, &weight), posed) in vertices.iter().zip(weights).zip(&mut posed[1..]) {
+        for (sum, vector) in [&mut posed.position, &mut posed.normal].into_iter().zip(moved(vertex, bone)) {
+            *sum = from_fn(|axis| sum[axis].wrapping_add((vector[axis] * f32::from(weight)) as i32 as i16));
+        }
+    }
+}
+
+/// Fills the records, giving each the same three words of shade. Without `uv`, the fast loop leaves rubbish there.
 pub fn project(
     vertices: &[Vertex],
-    _extra: usize,
-    matrix: &Matrix,
-    uv: &Grid<2>,
+    _: Prefetch,
+    lens: &Lens,
+    uv: Option<&Grid<2>>,
     shade: [u32; 3],
     records: &mut Records<'_>,
 ) {
     for (vertex, record) in vertices.iter().zip(records.iter_mut()) {
-        let [x, y, z, w] = transform(matrix, vertex);
-        record.position = [x, y, z].map(|n| n * (1.0 / w));
-        record.uv = uv.point(vertex.uv);
+        let [x, y, z] = vertex.position.map(f32::from);
+        let [w, position @ ..] = lens.0.transform([x, y * UPPER, z, 1.0]);
+        record.position = position.map(|n| n * (1.0 / w));
+        record.uv = uv.map_or([0.0; 2], |uv| uv.point(vertex.uv));
         record.set_shade(shade);
+    }
+}
+
+/// Sets the red, green and blue of each record's colour to the light on it, times the vertex's own unless `colors` is empty.
+pub fn shade(vertices: &[Vertex], colors: &[u32], light: &Daylight, records: &mut Records<'_>) {
+    for (index, (vertex, record)) in vertices.iter().zip(records.iter_mut()).enumerate() {
+        let [_, own @ ..] = colors.get(index).map_or([255; 4], |color| color.to_be_bytes());
+        let cosine = facing(vertex, light.towards) / Vertex::NORMAL_SCALE;
+        let sum = |n: usize| (light.ambient[n] + light.sun[n] * cosine) / FULL_LIGHT;
+        let [red, green, blue] = from_fn(|n| (sum(n) * f32::from(own[n]) * (256.0 / 255.0)) as u8);
+        record.color = u32::from_be_bytes([(record.color >> 24) as u8, red, green, blue]);
     }
 }
 
@@ -93,6 +103,11 @@ pub unsafe fn send(records: &[Record], mut strips: &[u8], mut output: *mut Recor
         count += 1;
     }
     count
+}
+
+fn moved(vertex: &Vertex, bone: &Bone) -> [[f32; 4]; 2] {
+    let [x, y, z] = from_fn(|axis| f32::from(vertex.normal[axis]) * bone.normal_scale[axis]);
+    [transform(&bone.matrix, vertex), bone.matrix.transform([x, y, z, 0.0])]
 }
 
 fn transform(matrix: &Matrix, vertex: &Vertex) -> [f32; 4] {

@@ -13,7 +13,7 @@ use dc_formats::model::{Grid, Vertex};
 use dc_hal::math::{self, Matrix};
 use dc_pvr::Control;
 
-use super::{Bone, Record, Records, Share};
+use super::{Bone, Daylight, Lens, Prefetch, Record, Records, UPPER};
 
 /// The bits of a converted sum of light that make a channel.
 const CHANNEL: u32 = 0xFF << 23;
@@ -32,121 +32,289 @@ fn destination(records: &mut Records<'_>) -> (usize, usize) {
     (records.0.as_mut_ptr().expose_provenance() + Records::MARGIN * size_of::<Record>(), records.len() + 2)
 }
 
-/// 39 cycles a vertex. fr3 is the share, fv4 the position and fv8 the normal. Two results are added as one word, which
-/// can borrow one unit from the upper.
-#[inline]
-pub fn skin(vertices: &[Vertex], weights: &[u8], bone: &Bone, share: Share, posed: &mut [Vertex]) {
-    let (spare, (slope, base)) = (posed[0], share.line());
-    let output = posed.as_mut_ptr().expose_provenance();
-    assert!(posed.len() == weights.len() + 1 && output.is_multiple_of(4));
-    math::load_matrix(&bone.matrix);
-    // SAFETY: it writes the spare vertex and then one for each weight, which is all of `posed`.
-    unsafe {
-        asm!(
-            "1:",
-            "ftrc fr4, fpul",         "mov.b @r2+, r0",         // word 0, share
-            "sts fpul, r9",           "ftrc fr5, fpul",         // word 0
-            "ftrv xmtrx, fv8",        "sts fpul, r10",          // turn, word 0
-            "fmov fr2, fr3",          "mov r1, r6",             // share, prefetch
-            "extu.b r0, r0",          "mov.l @r4, r12",         // share, word 0
-            "mov.w @r1+, r7",         "shll16 r10",             // x, word 0
-            "ftrc fr6, fpul",         "add r9, r10",            // word 1, word 0
-            "sts fpul, r9",           "ftrc fr8, fpul",         // word 1
-            "and r5, r12",            "sts fpul, r11",          // word 0, word 1
-            "ftrc fr9, fpul",         "add r10, r12",           // word 2, word 0
-            "mov.l r12, @r4",                                   // word 0
-            "shll16 r11",             "mov.w @r1+, r8",         // word 1, y
-            "add r9, r11",            "mov.l @(4, r4), r12",    // word 1
-            "sts fpul, r9",           "ftrc fr10, fpul",        // word 2
-            "and r5, r12",            "sts fpul, r10",          // word 1, word 2
-            "lds r0, fpul",                                     // share
-            "float fpul, fr0",        "lds r7, fpul",           // share, x
-            "mov.w @r1+, r7",         "float fpul, fr4",        // z, x
-            "lds r8, fpul",           "add r11, r12",           // y, word 1
-            "float fpul, fr5",        "mov.w @r1+, r8",         // y, normal
-            "fmac fr0, fr1, fr3",     "lds r7, fpul",           // share, z
-            "float fpul, fr6",        "lds r8, fpul",           // z, normal
-            "float fpul, fr8",        "mov.w @r1+, r7",         // normal
-            "mov.l r12, @(4, r4)",    "fmul fr3, fr4",          // word 1, x
-            "lds r7, fpul",           "fmul fr3, fr6",          // normal, z
-            "mov.w @r1+, r8",         "add #48, r6",            // normal, prefetch
-            "mov.l @(8, r4), r12",    "float fpul, fr9",        // word 2, normal
-            "lds r8, fpul",           "fmul fr3, fr5",          // normal, y
-            "float fpul, fr10",       "pref @r6",               // normal, prefetch
-            "fmov fr3, fr7",          "fmul fr13, fr9",         // move, normal
-            "shll16 r10",             "fmul fr12, fr8",         // word 2, normal
-            "and r5, r12",            "fmul fr14, fr10",        // word 2, normal
-            "mov.l r13, @(12, r4)",   "ftrv xmtrx, fv4",        // uv, move
-            "add r9, r10",            "mov.l @r1+, r13",        // word 2, uv
-            "fldi0 fr11",             "add r10, r12",           // turn, word 2
-            "mov.l r12, @(8, r4)",    "dt r3",                  // word 2
-            "fmul fr3, fr8",          "add #16, r4",            // normal
-            "fmul fr3, fr10",         "bf/s 1b",                // normal
-            "fmul fr3, fr9",                                    // normal
-            inout("x11") source(vertices, weights.len()) => _, inout("x12") weights.as_ptr() => _,
-            inout("x13") posed.len() => _, inout("x14") output => _,
-            in("x15") if share == Share::Second { u32::MAX } else { 0 },
-            in("f11") slope, in("f12") base,
-            in("f22") bone.normal_scale[0], in("f23") bone.normal_scale[1], in("f24") bone.normal_scale[2],
-            out("x16") _, out("x17") _, out("x18") _, out("x19") _, out("x20") _, out("x21") _, out("x22") _, out("x23") _,
-            out("f10") _, out("f13") _, out("f14") _, out("f15") _, out("f16") _, out("f17") _,
-            out("f18") _, out("f19") _, out("f20") _, out("f21") _,
-            options(nostack),
-        );
-    }
-    posed[0] = spare;
+/// Runs a loop that writes a spare vertex and then `count` more, and puts the spare one back.
+#[inline(always)]
+fn with_spare(posed: &mut [Vertex], count: usize, run: impl FnOnce(usize)) {
+    let words: &mut [[u32; 4]] = bytemuck::cast_slice_mut(posed);
+    assert!(words.len() == count + 1);
+    let [a, b, c, d] = words[0];
+    run(words.as_mut_ptr().expose_provenance());
+    words[0] = [a, b, c, d];
 }
 
-/// 25 cycles a vertex. `fdiv` has the whole round to finish in, and keeps the sign of w, which `fsrra` would lose.
+/// 27 cycles a vertex. fv4 is the position and fv8 the normal, and the matrix leaves their last elements at 1 and 0.
+#[inline(always)]
+pub fn place(vertices: &[Vertex], bone: &Bone, posed: &mut [Vertex]) {
+    let (input, rounds, [x, y, z]) = (source(vertices, vertices.len()), posed.len(), bone.normal_scale);
+    math::load_matrix(&bone.matrix);
+    // SAFETY: it writes the spare vertex and then one for each that it is given, which is all of `posed`.
+    with_spare(posed, vertices.len(), |output| unsafe {
+        asm!(
+            "1:",
+            "mov.w @r1+, r7",         "add #16, r6",            // x, prefetch
+            "mov.w @r1+, r10",        "dt r3",                  // y
+            "ftrv xmtrx, fv4",        "mov.l @r1+, r8",         // move, z
+            "mov.l @r1+, r9",                                   // normal
+            "mov.l r12, @-r4",        "exts.w r8, r11",         // uv, z
+            "mov.l @r1+, r12",        "exts.w r9, r5",          // uv, normal
+            "ftrc fr10, fpul",        "pref @r6",               // turned, prefetch
+            "sts fpul, r13",          "ftrc fr9, fpul",         // turned
+            "sts fpul, r0",           "ftrc fr8, fpul",         // turned
+            "sts fpul, r2",                                     // turned
+            "lds r8, fpul",                                     // normal
+            "float fpul, fr8",        "lds r9, fpul",           // normal
+            "float fpul, fr10",       "lds r5, fpul",           // normal
+            "float fpul, fr9",        "mov.w r13, @-r4",        // normal, turned
+            "ftrc fr6, fpul",         "mov.w r0, @-r4",         // moved, turned
+            "sts fpul, r5",           "ftrc fr5, fpul",         // moved
+            "sts fpul, r13",          "ftrc fr4, fpul",         // moved
+            "sts fpul, r0",           "fmul fr12, fr8",         // moved, normal
+            "lds r7, fpul",           "fmul fr14, fr10",        // x, normal
+            "float fpul, fr4",        "lds r10, fpul",          // x, y
+            "float fpul, fr5",        "lds r11, fpul",          // y, z
+            "float fpul, fr6",        "mov.w r2, @-r4",         // z, turned
+            "fmul fr13, fr9",         "mov.w r5, @-r4",         // normal, moved
+            "mov.w r13, @-r4",                                  // moved
+            "mov.w r0, @-r4",                                   // moved
+            "ftrv xmtrx, fv8",        "bf/s 1b",                // turn
+            "add #32, r4",
+            inout("x11") input => _, inout("x16") input + 32 => _, inout("x14") output + 16 => _,
+            inout("x13") rounds => _, in("f22") x / UPPER, in("f23") y, in("f24") z / UPPER,
+            inout("f14") 0.0_f32 => _, inout("f15") 0.0_f32 => _, inout("f16") 0.0_f32 => _, inout("f17") 1.0_f32 => _,
+            out("f18") _, out("f19") _, out("f20") _, inout("f21") 0.0_f32 => _,
+            out("x12") _, out("x15") _, out("x17") _, out("x18") _, out("x19") _,
+            out("x20") _, out("x21") _, out("x22") _, out("x23") _,
+            options(nostack),
+        );
+    });
+}
+
+/// 33 cycles a vertex. fr7 is the weight. Two results are added as one word, which can carry a unit or two into the upper.
+#[inline(always)]
+pub fn pull(vertices: &[Vertex], weights: &[u8], bone: &Bone, posed: &mut [Vertex]) {
+    let (input, rounds, [x, y, z]) = (source(vertices, weights.len()), posed.len(), bone.normal_scale);
+    math::load_matrix(&bone.matrix);
+    // SAFETY: it writes the spare vertex and then one for each weight, which is all of `posed`.
+    with_spare(posed, vertices.len(), |output| unsafe {
+        asm!(
+            "1:",
+            "ftrv xmtrx, fv8",        "mov.b @r2+, r0",         // turn, weight
+            "add #4, r1",             "mov.l @(16, r4), r12",   // word 0
+            "mov.w @r1+, r7",         "extu.b r0, r0",          // x, weight
+            "mov.w @r1+, r8",         "add #16, r4",            // y
+            "mov.w @r1+, r9",         "dt r3",                  // z
+            "ftrc fr5, fpul",         "mov.w @r1+, r10",        // word 0, normal
+            "sts fpul, r6",           "ftrc fr4, fpul",         // word 0
+            "sts fpul, r5",           "ftrc fr6, fpul",         // word 0, word 1
+            "sts fpul, r11",                                    // word 1
+            "lds r0, fpul",           "shll16 r6",              // weight, word 0
+            "float fpul, fr7",        "lds r7, fpul",           // weight, x
+            "float fpul, fr4",        "lds r8, fpul",           // x, y
+            "float fpul, fr5",        "lds r9, fpul",           // y, z
+            "float fpul, fr6",        "mov.w @r1+, r7",         // z, normal
+            "ftrc fr8, fpul",         "mov.w @r1+, r8",         // word 1, normal
+            "sts fpul, r13",          "ftrc fr9, fpul",         // word 1, word 2
+            "sts fpul, r9",           "ftrc fr10, fpul",        // word 2
+            "sts fpul, r0",           "fmul fr7, fr4",          // word 2, x
+            "lds r10, fpul",          "fmul fr7, fr5",          // normal, y
+            "float fpul, fr8",        "lds r7, fpul",           // normal
+            "float fpul, fr9",        "lds r8, fpul",           // normal
+            "float fpul, fr10",       "add r5, r12",            // normal, word 0
+            "fmul fr7, fr6",          "add r6, r12",            // z, word 0
+            "fmul fr12, fr8",         "mov.l r12, @r4",         // normal, word 0
+            "fmul fr13, fr9",         "mov.l @(4, r4), r12",    // normal, word 1
+            "fmul fr14, fr10",        "shll16 r13",             // normal, word 1
+            "fmul fr7, fr8",          "add r11, r12",           // normal, word 1
+            "fmul fr7, fr9",          "add r13, r12",           // normal, word 1
+            "fmul fr7, fr10",         "mov.l @(8, r4), r5",     // normal, word 2
+            "ftrv xmtrx, fv4",        "shll16 r0",              // move, word 2
+            "mov.l r12, @(4, r4)",    "add r9, r5",             // word 1, word 2
+            "add r0, r5",             "bf/s 1b",                // word 2
+            "mov.l r5, @(8, r4)",                               // word 2
+            inout("x11") input - 4 => _, inout("x12") weights.as_ptr() => _, inout("x14") output - 16 => _,
+            inout("x13") rounds => _, in("f22") x, in("f23") y, in("f24") z,
+            inout("f18") 0.0_f32 => _, inout("f19") 0.0_f32 => _, inout("f20") 0.0_f32 => _, inout("f21") 0.0_f32 => _,
+            out("f14") _, out("f15") _, out("f16") _, out("f17") _,
+            out("x15") _, out("x16") _, out("x17") _, out("x18") _, out("x19") _,
+            out("x20") _, out("x21") _, out("x22") _, out("x23") _,
+            options(nostack),
+        );
+    });
+}
+
+/// 21 cycles a vertex, or 18 without a texture. Unlike `fsrra`, `fdiv` keeps the sign of w, and it has a round to finish in.
+///
+/// Floats move in pairs, so w is stored where the control word goes, and then overwritten. v is converted with u still
+/// below it in their word, which adds less than one step.
 #[inline(always)]
 pub fn project(
     vertices: &[Vertex],
-    extra: usize,
-    matrix: &Matrix,
-    uv: &Grid<2>,
+    prefetch: Prefetch,
+    lens: &Lens,
+    uv: Option<&Grid<2>>,
     shade: [u32; 3],
     records: &mut Records<'_>,
 ) {
     let (input, (output, rounds)) = (source(vertices, records.len()), destination(records));
-    math::load_matrix(matrix);
-    // SAFETY: it writes the first margin and the records. Each is a whole cache line, so `movca.l` spoils nothing else.
+    math::load_matrix(&lens.0);
+    let Some(uv) = uv else {
+        // SAFETY: as below.
+        return unsafe {
+            asm!(
+                "fschg",
+                "1:",
+                "float fpul, fr4",        "lds r7, fpul",           // x, y
+                "movca.l r0, @r2",        "float fpul, fr5",        // shade, y
+                "add #16, r1",
+                "dt r3",
+                "ftrv xmtrx, fv4",        "mov.l @r1, r7",          // transform, x
+                "mov.l @(4, r1), r8",     "add r13, r4",            // z, prefetch
+                "mov.l r6, @(12, r2)",    "exts.w r7, r10",         // shade, x
+                "exts.w r8, r8",          "pref @r4",               // z, prefetch
+                "mov.l r0, @(8, r2)",     "fmul fr1, fr11",         // shade, pixel
+                "fmul fr1, fr10",         "lds r8, fpul",           // pixel, z
+                "fmul fr1, fr9",          "fldi1 fr1",              // pixel, 1/w
+                "fmov dr10, @-r2",        "and r12, r7",            // pixel, y
+                "fmov dr6, dr10",         "float fpul, fr6",        // pixel, z
+                "fmov dr8, @-r2",         "fdiv fr4, fr1",          // pixel, 1/w
+                "fmov dr4, dr8",                                    // pixel
+                "mov.l r5, @r2",          "add #48, r2",            // shade
+                "lds r10, fpul",          "bf/s 1b",                // x
+                "fldi1 fr7",                                        // transform
+                "fschg",
+                inout("x11") input - 16 => _, inout("x12") output + 16 - 64 => _, inout("x13") rounds => _,
+                inout("x14") prefetch.from => _, in("x23") prefetch.stride, in("x22") 0xFFFF_0000_u32,
+                in("x15") shade[0], in("x10") shade[1], in("x16") shade[2], out("x17") _, out("x18") _, out("x20") _,
+                out("f11") _, out("f14") _, out("f15") _, out("f16") _, out("f17") _,
+                out("f18") _, out("f19") _, out("f20") _, out("f21") _,
+                options(nostack),
+            )
+        };
+    };
+    // SAFETY: it writes the records and their margins. Each is a whole cache line, so `movca.l` spoils nothing else. What
+    // is prefetched is in RAM, and the size of moves is put back.
     unsafe {
         asm!(
+            "fschg",
             "1:",
-            "fmov fr4, fr8",          "fmul fr13, fr1",         // pixel x, v
-            "add r13, r4",            "lds r10, fpul",          // prefetch, x
-            "float fpul, fr4",        "lds r7, fpul",           // x, y
-            "swap.w r9, r9",          "movca.l r0, @r2",        // v, shade
-            "fadd fr15, fr1",         "fldi1 fr7",              // v, transform
-            "fmov fr5, fr9",          "add #16, r1",            // pixel y
-            "float fpul, fr5",        "fmov fr6, fr10",         // y, depth
-            "lds r8, fpul",           "exts.w r9, r9",          // z, v
-            "fadd fr14, fr0",         "mov.l @(4, r1), r8",     // u, z
-            "fmov fr1, @-r12",        "float fpul, fr6",        // v, z
-            "fmul fr3, fr8",          "lds r11, fpul",          // pixel x, u
-            "fmov fr0, @-r12",        "fmul fr3, fr9",          // u, pixel y
-            "float fpul, fr0",        "lds r9, fpul",           // u, v
-            "mov.l @r1, r7",          "fmul fr3, fr10",         // x, depth
-            "ftrv xmtrx, fv4",        "pref @r4",               // transform, prefetch
-            "mov.l @(12, r1), r9",    "dt r3",                  // u
-            "fmov fr10, @-r12",       "exts.w r7, r10",         // depth, x
-            "swap.w r7, r7",          "mov.l r5, @(24, r2)",    // y, shade
-            "float fpul, fr1",        "fldi1 fr3",              // v, 1/w
-            "exts.w r9, r11",         "fmov fr9, @-r12",        // u, pixel y
-            "fmul fr12, fr0",         "exts.w r8, r8",          // u, z
-            "fmov fr8, @-r12",        "exts.w r7, r7",          // pixel x, y
-            "mov.l r6, @(28, r2)",    "add #52, r12",           // shade
-            "fdiv fr7, fr3",          "bf/s 1b",                // 1/w
-            "add #32, r2",                                      // shade
-            inout("x11") input - 16 => _, inout("x14") input + 32 => _, in("x23") 16 + extra, inout("x13") rounds => _,
-            inout("x12") output - 64 => _, inout("x22") output - 64 + 24 => _,
-            in("x10") shade[0], in("x15") shade[1], in("x16") shade[2],
-            in("f22") uv.step[0], in("f23") uv.step[1], in("f24") uv.origin[0], in("f25") uv.origin[1],
+            "lds r8, fpul",           "fmul fr1, fr10",         // z, pixel
+            "float fpul, fr6",        "lds r9, fpul",           // z, v
+            "mov.l r6, @(4, r2)",     "fmul fr1, fr11",         // shade, pixel
+            "fmov dr2, @-r2",         "float fpul, fr0",        // uv, v
+            "ftrv xmtrx, fv4",        "fmov dr10, @-r2",        // transform, pixel
+            "add #16, r1",            "fmov dr14, dr2",         // uv
+            "mov.l @(4, r1), r8",     "exts.w r9, r11",         // z, u
+            "mov.l @r1, r7",          "dt r3",                  // x
+            "fmul fr1, fr9",          "fldi1 fr1",              // pixel, 1/w
+            "fdiv fr4, fr1",          "exts.w r7, r10",         // 1/w, x
+            "fmac fr0, fr13, fr3",    "lds r11, fpul",          // v, u
+            "float fpul, fr0",        "fmov dr6, dr10",         // u, pixel
+            "and r12, r7",            "fldi1 fr7",              // y, transform
+            "exts.w r8, r8",          "lds r7, fpul",           // z, y
+            "fmac fr0, fr12, fr2",    "fmov dr8, @-r2",         // u, pixel
+            "add r13, r4",            "fmov dr4, dr8",          // prefetch, pixel
+            "float fpul, fr5",        "lds r10, fpul",          // y, x
+            "pref @r4",               "float fpul, fr4",        // prefetch, x
+            "mov.l r5, @r2",          "add #56, r2",            // shade
+            "mov.l @(12, r1), r9",    "bf/s 1b",                // uv
+            "movca.l r0, @r2",                                  // shade
+            "fschg",
+            inout("x11") input - 16 => _, inout("x12") output + 24 - 64 => _, inout("x13") rounds => _,
+            inout("x14") prefetch.from => _, in("x23") prefetch.stride, in("x22") 0xFFFF_0000_u32,
+            in("x15") shade[0], in("x10") shade[1], in("x16") shade[2],
+            in("f22") uv.step[0], in("f23") uv.step[1] / UPPER, in("f24") uv.origin[0], in("f25") uv.origin[1],
             out("x17") _, out("x18") _, out("x19") _, out("x20") _, out("x21") _,
-            out("f10") _, out("f11") _, out("f13") _, out("f14") _, out("f15") _, out("f16") _, out("f17") _,
-            out("f18") _, out("f19") _, out("f20") _,
+            out("f10") _, out("f11") _, out("f12") _, out("f13") _, out("f14") _, out("f15") _, out("f16") _, out("f17") _,
+            out("f18") _, out("f19") _, out("f20") _, out("f21") _,
             options(nostack),
         );
+    }
+}
+
+/// 16 cycles a vertex, or 23 with colours. With d for the normal's dot product, `ftrv` takes (d, |d|, anything, 1) to the
+/// light, since d + |d| is twice max(d, 0).
+#[inline(always)]
+pub fn shade(vertices: &[Vertex], colors: &[u32], light: &Daylight, records: &mut Records<'_>) {
+    /// `ftrv` is approximate, and a sum just below zero would wrap round to full light.
+    const MARGIN: f32 = 1.0 + 1.0 / (1 << 19) as f32;
+    let (input, (output, rounds)) = (source(vertices, records.len()), destination(records));
+    // A colour's channels are converted where they lie in its word.
+    let scale = if colors.is_empty() { [1.0; 3] } else { [1.0 / UPPER, 1.0 / 256.0, 1.0].map(|n| n / 255.0) };
+    let column = |color: [f32; 3], factor: f32, w: f32| {
+        [color[0] * scale[0] * factor, color[1] * scale[1] * factor, color[2] * scale[2] * factor, w]
+    };
+    let sun = |factor: f32| column(light.sun, factor * (0.5 / UPPER / Vertex::NORMAL_SCALE), 0.0);
+    math::load_matrix(&Matrix([sun(1.0), sun(MARGIN), [0.0; 4], column(light.ambient, 1.0, 1.0)]));
+    let ([x, y, z], after_red) = (light.towards, output + 27 - 64);
+    if colors.is_empty() {
+        // SAFETY: it writes the first margin and the records.
+        unsafe {
+            asm!(
+                "1:",
+                "lds r7, fpul",                                     // normal
+                "mov.l @(4, r1), r6",     "float fpul, fr5",        // normal
+                "dt r3",                  "ftrc fr9, fpul",         // green
+                "sts fpul, r8",           "ftrc fr10, fpul",        // green, blue
+                "fipr fv0, fv4",          "sts fpul, r9",           // facing, blue
+                "ftrc fr8, fpul",         "mov.l @(8, r1), r7",     // red, normal
+                "shld r5, r8",            "sts fpul, r0",           // green, red
+                "lds r6, fpul",           "add #16, r1",            // normal
+                "fmov fr7, fr9",          "shld r5, r9",            // light, blue
+                "shld r5, r0",            "fmov fr7, fr8",          // red, light
+                "float fpul, fr4",        "fabs fr9",               // normal, light
+                "lds r7, fpul",           "shll16 r7",              // normal
+                "mov.b r0, @-r2",         "float fpul, fr6",        // red, normal
+                "ftrv xmtrx, fv8",        "mov.b r8, @-r2",         // light, green
+                "mov.b r9, @-r2",         "bf/s 1b",                // blue
+                "add #35, r2",
+                inout("x11") input => _, inout("x12") after_red => _, inout("x13") rounds => _, in("x15") -23,
+                in("f10") x, in("f11") y, in("f12") z, in("f13") 0.0_f32,
+                inout("f17") 0.0_f32 => _, inout("f20") 0.0_f32 => _, inout("f21") 1.0_f32 => _,
+                out("x16") _, out("x17") _, out("x18") _, out("x19") _,
+                inout("f14") 0.0_f32 => _, inout("f15") 0.0_f32 => _, inout("f16") 0.0_f32 => _,
+                inout("f18") 0.0_f32 => _, inout("f19") 0.0_f32 => _,
+                options(nostack),
+            );
+        }
+    } else {
+        assert!(colors.len() == records.len());
+        // SAFETY: the same.
+        unsafe {
+            asm!(
+                "1:",
+                "sub r12, r11",           "lds r6, fpul",           // colour, normal
+                "float fpul, fr4",        "lds r11, fpul",          // normal, green
+                "shld r5, r8",            "float fpul, fr13",       // green
+                "ftrc fr14, fpul",        "mov.l @(8, r1), r7",     // blue, normal
+                "fipr fv0, fv4",          "sts fpul, r9",           // facing, blue
+                "lds r7, fpul",           "fmul fr8, fr12",         // normal, red
+                "float fpul, fr6",        "lds r12, fpul",          // normal, blue
+                "float fpul, fr14",       "shll16 r7",              // blue, normal
+                "fmov fr7, fr9",                                    // light
+                "fmov fr7, fr8",          "and r13, r10",           // light, colour
+                "fabs fr9",               "ftrc fr12, fpul",        // light, red
+                "sts fpul, r0",           "dt r3",                  // red
+                "mov.l @(4, r1), r6",     "add #16, r1",            // normal
+                "ftrv xmtrx, fv8",        "lds r10, fpul",          // light, red
+                "shld r5, r0",            "mov.l @r4+, r10",        // red, colour
+                "mov.b r0, @-r2",         "shld r5, r9",            // red, blue
+                "extu.w r10, r11",        "mov.b r8, @-r2",         // colour, green
+                "extu.b r10, r12",        "float fpul, fr12",       // colour, red
+                "fmul fr9, fr13",         "mov.b r9, @-r2",         // green, blue
+                "fmul fr10, fr14",        "lds r7, fpul",           // blue, normal
+                "float fpul, fr5",        "add #35, r2",            // normal
+                "ftrc fr13, fpul",        "bf/s 1b",                // green
+                "sts fpul, r8",                                     // green
+                inout("x11") input => _, inout("x12") after_red => _, inout("x13") rounds => _, in("x15") -23,
+                inout("x14") colors.as_ptr() => _, in("x23") 0x00FF_0000,
+                in("f10") x, in("f11") y, in("f12") z, in("f13") 0.0_f32,
+                inout("f17") 0.0_f32 => _, inout("f20") 0.0_f32 => _, inout("f21") 1.0_f32 => _,
+                out("x16") _, out("x17") _, out("x18") _, out("x19") _, out("x20") _, out("x21") _, out("x22") _,
+                inout("f14") 0.0_f32 => _, inout("f15") 0.0_f32 => _, inout("f16") 0.0_f32 => _,
+                inout("f18") 0.0_f32 => _, inout("f19") 0.0_f32 => _, out("f22") _, out("f23") _, out("f24") _,
+                options(nostack),
+            );
+        }
     }
 }
 

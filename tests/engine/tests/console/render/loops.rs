@@ -8,7 +8,7 @@ use dc_engine::formats::model::{Grid, Vertex};
 use dc_engine::hal::cache;
 use dc_engine::hal::math::Matrix;
 use dc_engine::prelude::*;
-use dc_engine::render::loops::{Bone, FULL_LIGHT, Record, Records, Share, fast, plain};
+use dc_engine::render::loops::{Bone, Daylight, FULL_LIGHT, Lens, Prefetch, Record, Records, fast, plain};
 
 const ROUNDS: u32 = if option_env!("DC_SOAK").is_some() { 2000 } else { 24 };
 const MARKED: Record = Record { control: 1, position: [2.0; 3], uv: [3.0; 2], color: 4, highlight: 5 };
@@ -58,18 +58,49 @@ fn lit(random: &mut Random, count: usize, most: f32) -> Vec<Record> {
 #[dc_engine::test]
 fn projection_agrees() {
     batches(1, |random, vertices| {
-        let mut matrix = Matrix(from_fn(|_| from_fn(|_| random.between(-1e-4, 1e-4))));
-        matrix.0[3] = [3.0, -2.0, 1.0, if random.chance(0.5) { 11.0 } else { -11.0 }];
-        let uv = Grid { origin: [random.unit(), random.unit()], step: [1e-4, -3e-5] };
-        let shade = from_fn(|_| random.bits());
-        let run = |is_fast, records: &mut Records<'_>| {
-            (if is_fast { fast::project } else { plain::project })(vertices, 2, &matrix, &uv, shade, records);
-        };
-        for (ours, theirs) in both(&vec![MARKED; vertices.len()], run) {
-            assert_near(ours.position, theirs.position, 1e-4);
-            assert_eq!((ours.uv, ours.shade()), (theirs.uv, shade));
+        for is_textured in [false, true] {
+            let mut matrix = Matrix(from_fn(|_| from_fn(|_| random.between(-1e-4, 1e-4))));
+            matrix.0[3] = [3.0, -2.0, 1.0, if random.chance(0.5) { 11.0 } else { -11.0 }];
+            let uv = Grid { origin: [random.unit(), random.unit()], step: [1e-4, -3e-5] };
+            let (uv, shade) = (is_textured.then_some(&uv), from_fn(|_| random.bits()));
+            let run = |is_fast, records: &mut Records<'_>| {
+                let project = if is_fast { fast::project } else { plain::project };
+                project(vertices, Prefetch::new(vertices, 19), &Lens::new(matrix), uv, shade, records);
+            };
+            for ((ours, theirs), vertex) in both(&vec![MARKED; vertices.len()], run).zip(vertices) {
+                let [x, y, z, w] = matrix.transform(Vec3::from(vertex.position.map(f32::from)).extend(1.0).into());
+                assert_near(ours.position, [x / w, y / w, z / w], 1e-4);
+                assert_near(ours.position, theirs.position, 1e-4);
+                assert_eq!(ours.shade(), shade);
+                if let Some(uv) = uv {
+                    assert_near([ours.uv[0]], [theirs.uv[0]], 1e-6);
+                    assert_near([ours.uv[1]], [theirs.uv[1]], uv.step[1].abs() + 1e-6);
+                }
+            }
         }
     });
+}
+
+#[dc_engine::test]
+fn shading_agrees_and_clamps() {
+    let (mut full, mut dark) = (0, 0);
+    batches(6, |random, vertices| {
+        let colors: Vec<_> = vertices.iter().map(|_| random.bits()).collect();
+        let mut channels = |most: f32| from_fn(|_| random.between(-0.2, most).max(0.0) * FULL_LIGHT);
+        let light = Daylight { ambient: channels(0.6), sun: channels(3.0), towards: random.direction().into() };
+        for colors in [&colors[..], &[]] {
+            let run = |is_fast, records: &mut Records<'_>| {
+                (if is_fast { fast::shade } else { plain::shade })(vertices, colors, &light, records);
+            };
+            for (ours, theirs) in both(&lit(random, vertices.len(), 1.0), run) {
+                let [[alpha, ours_rgb @ ..], [same, theirs_rgb @ ..]] = [ours, theirs].map(|it| it.color.to_be_bytes());
+                assert_near(ours_rgb.map(f32::from), theirs_rgb.map(f32::from), 1.0);
+                assert_eq!((alpha, Record { color: theirs.color, ..ours }), (same, theirs));
+                (full, dark) = (full + u32::from(ours_rgb.contains(&255)), dark + u32::from(ours_rgb.contains(&0)));
+            }
+        }
+    });
+    assert!(full > 100 && dark > 100, "only {full} vertices were clamped, and {dark} unlit");
 }
 
 #[dc_engine::test]
@@ -116,25 +147,30 @@ fn packing_agrees_and_clamps() {
 fn skinning_agrees() {
     batches(4, |random, vertices| {
         let weights: Vec<_> = vertices.iter().map(|_| random.bits() as u8).collect();
-        let bones: [Bone; 2] = from_fn(|_| Bone {
+        let [first, second] = [1.0, 1.0 / 255.0].map(|scale: f32| Bone {
             matrix: Matrix(from_fn(|column| {
-                (random.direction() * if column == 3 { 900.0 } else { 0.3 }).extend(0.0).into()
+                let (length, w) = if column == 3 { (900.0, 1.0) } else { (0.3, 0.0) };
+                ((random.direction() * length).extend(w) * scale).into()
             })),
             normal_scale: from_fn(|_| random.between(0.5, 1.5)),
         });
-        for shares in [&[Share::Whole][..], &[Share::First, Share::Second]] {
+        for is_pulled in [false, true] {
             let spare = Vertex { position: [1; 3], normal: [2; 3], uv: [3; 2] };
-            let [ours, theirs] = [fast::skin, plain::skin].map(|skin| {
+            let [ours, theirs] = [true, false].map(|is_fast| {
                 let mut posed = vec![spare; vertices.len() + 2];
-                for (&share, bone) in shares.iter().zip(&bones) {
-                    skin(vertices, &weights, bone, share, &mut posed[..=vertices.len()]);
+                let room = &mut posed[..=vertices.len()];
+                (if is_fast { fast::place } else { plain::place })(vertices, &first, room);
+                if is_pulled {
+                    (if is_fast { fast::pull } else { plain::pull })(vertices, &weights, &second, room);
                 }
                 posed
             });
             assert_eq!([ours[0], ours[vertices.len() + 1]], [spare; 2]);
             for (ours, theirs) in ours.iter().zip(theirs) {
-                assert_near(ours.position.map(f32::from), theirs.position.map(f32::from), 4.0);
-                assert_near(ours.normal.map(f32::from), theirs.normal.map(f32::from), 4.0);
+                // These bones can take a sum out of range, where it wraps.
+                for (ours, theirs) in [(ours.position, theirs.position), (ours.normal, theirs.normal)] {
+                    assert_near(from_fn(|axis| ours[axis].wrapping_sub(theirs[axis]).into()), [0.0; 3], 4.0);
+                }
                 assert_eq!(ours.uv, theirs.uv);
             }
         }

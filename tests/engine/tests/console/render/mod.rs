@@ -1,7 +1,5 @@
-//! The renderer: its loops against plain ones, its pictures against arithmetic, and its speed.
+//! The renderer: its loops against plain ones, and its pictures against arithmetic.
 
 mod cameras;
 mod loops;
-mod models;
 mod pictures;
-mod speed;

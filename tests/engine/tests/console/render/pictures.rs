@@ -6,8 +6,7 @@ use dc_engine::prelude::*;
 use dc_engine::pvr::Config;
 use dc_engine::render::{DebugView, Fog, Material, Sun, Surface};
 use dc_engine::testing::{observe, screenshot, skip};
-
-use super::models;
+use test_models as models;
 
 const RED: Color = Color::rgb(255, 0, 0);
 const GREEN: Color = Color::rgb(0, 255, 0);

@@ -1,4 +1,8 @@
-//! Models and textures for the tests, made in code.
+//! Models and textures for the tests and the drawing benchmarks, made in code.
+
+#![no_std]
+
+extern crate alloc;
 
 use alloc::vec::Vec;
 use core::f32::consts::{PI, TAU};
