@@ -21,6 +21,8 @@ use crate::room::Room;
 const FIRST_ROOM: Asset<Scene> = levels::GATEHOUSE_CHSCENE;
 /// The forge needs more than the default.
 const MOST_VERTICES: usize = 36_000;
+/// Hides about three fifths of the room. A panel over the whole screen would cost the PowerVR 3 ms.
+const PAUSE_FOG: Fog = Fog { color: Color::rgb(7, 6, 12), start: -140.0, end: 110.0 };
 const FADE_SECONDS: f32 = 0.3;
 /// How long the hero's death or triumph is shown before a menu covers it.
 const ENDING_STEPS: u32 = 90;
@@ -214,6 +216,7 @@ impl Game {
                 println!("paused");
                 self.screen = Screen::Paused;
                 self.engine.clock.pause();
+                self.engine.renderer.fog = Some(PAUSE_FOG);
                 return self.menus.open(&mut self.engine, Page::Pause);
             }
             Screen::Paused if is_start || self.engine.gui.cancelled() => Some(Choice::Resume),
@@ -221,12 +224,13 @@ impl Game {
         };
         let Some(choice) = choice else { return Ok(()) };
         self.engine.clock.resume();
+        if self.screen == Screen::Paused {
+            (self.screen, self.engine.renderer.fog) = (Screen::Playing, None);
+            self.menus.close(&mut self.engine);
+        }
         let checkpoint = self.checkpoint.clone().unwrap_or_default();
         match choice {
-            Choice::Resume => {
-                self.screen = Screen::Playing;
-                self.menus.close(&mut self.engine);
-            }
+            Choice::Resume => {}
             Choice::NewGame => {
                 self.begin(Progress { room: FIRST_ROOM.path().into(), ..Progress::default() });
             }

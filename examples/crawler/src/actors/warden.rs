@@ -16,6 +16,9 @@ const BARREL_LENGTH: f32 = 1.6;
 const BOLT_SPEED: f32 = 4.5;
 const HITS_TO_ENRAGE: u8 = 6;
 const RAGE_SECONDS: f32 = 3.5;
+/// Its blasts come one after another, as all at once they would cost the PowerVR a frame.
+const BLASTS: [Vec3; 3] = [Vec3::X, Vec3::NEG_X, Vec3::Y];
+const STEPS_TO_A_BLAST: usize = 14;
 
 /// A ring of bolts.
 struct Volley {
@@ -37,12 +40,13 @@ pub struct Warden {
     rage: f32,
     until_volley: f32,
     heading: f32,
+    steps_dead: Option<usize>,
 }
 
 impl FromScene for Warden {
     fn from_scene(settings: &Settings, engine: &mut Engine) -> Result<Self, Error> {
         let (shield, loot) = (settings.entity(engine, "Shield")?, Loot::from_scene(settings, engine)?);
-        Ok(Self { shield, loot, hits: 0, rage: 0.0, until_volley: 1.0, heading: 0.0 })
+        Ok(Self { shield, loot, hits: 0, rage: 0.0, until_volley: 1.0, heading: 0.0, steps_dead: None })
     }
 }
 
@@ -52,7 +56,11 @@ impl Behaviour for Warden {
         match health::fate(&mut engine.world, me) {
             Fate::Unharmed => {}
             Fate::Hurt => self.flinch(engine, position),
-            Fate::Killed => return self.fall(me, engine, position),
+            Fate::Killed => self.die(engine),
+        }
+        if let Some(steps) = self.steps_dead {
+            self.steps_dead = Some(steps + 1);
+            return self.burn(me, engine, position, steps);
         }
         let delta = engine.clock.delta();
         self.rage -= delta;
@@ -100,13 +108,20 @@ impl Warden {
         }
     }
 
-    fn fall(&self, me: Entity, engine: &mut Engine, position: Vec3) -> Result<(), Error> {
+    fn die(&mut self, engine: &mut Engine) {
         println!("warden destroyed");
         bolts::clear(engine);
         engine.audio.stop_music();
-        for side in [Vec3::X, Vec3::NEG_X, Vec3::Y] {
-            cues::play_at(engine, Cue::Blast, position + side);
+        self.steps_dead = Some(0);
+    }
+
+    fn burn(&self, me: Entity, engine: &mut Engine, position: Vec3, steps: usize) -> Result<(), Error> {
+        if steps.is_multiple_of(STEPS_TO_A_BLAST) {
+            match BLASTS.get(steps / STEPS_TO_A_BLAST) {
+                Some(&side) => cues::play_at(engine, Cue::Blast, position + side),
+                None => return self.loot.replace(engine, me, Cue::Blast),
+            }
         }
-        self.loot.replace(engine, me, Cue::Blast)
+        Ok(())
     }
 }

@@ -5,7 +5,8 @@ use dc_engine::hal::time::{Duration, Instant};
 use dc_engine::prelude::*;
 use emberdeep::Game;
 
-const THIRTIETH: Duration = Duration::from_micros(33_333);
+/// One field of the television.
+const FIELD: Duration = Duration::from_micros(16_683);
 
 /// A scene's music starts in its first second, which opens a stream.
 const SETTLING_STEPS: u32 = 60;
@@ -59,8 +60,9 @@ impl Meter {
         assert_eq!(statistics.dropped, 0, "a frame was too big to show");
         if !was_black && engine.scenes.fade() < 1.0 {
             let busy = time - statistics.wait_time;
-            if busy >= THIRTIETH {
-                println!("step {} of {} took {} us", game.steps(), game.progress.room, busy.as_micros());
+            if busy.max(statistics.render_time) >= FIELD {
+                let [cpu, pvr] = [busy, statistics.render_time].map(|time| time.as_micros());
+                println!("step {} of {} took {cpu} us, and {pvr} us to render", game.steps(), game.progress.room);
             }
             self.cpu.add(busy);
             self.pvr.add(statistics.render_time);
@@ -79,7 +81,7 @@ impl Meter {
         println!("{} of {} steady frames allocated", self.allocating_frames, self.steady_frames);
         // Without `--release`, every vertex is checked.
         if !cfg!(debug_assertions) {
-            assert!(self.cpu.slowest < THIRTIETH && self.pvr.slowest < THIRTIETH && self.fields[2] == 0);
+            assert!(self.cpu.slowest < FIELD && self.pvr.slowest < FIELD && self.fields[1..] == [0, 0]);
         }
         assert!(self.steady_frames >= least_steady_frames && self.allocating_frames == 0);
     }
