@@ -48,7 +48,12 @@ fn photograph(game: &mut Game, step: u32, name: &str, draw: fn(&mut Game) -> Res
     draw(game)?;
     compare(game, name)?;
     game.engine.clock.resume();
-    Ok(())
+    recover(game)
+}
+
+/// After the game has been held up, the music has to catch up and the frames fall back into step with the television.
+fn recover(game: &mut Game) -> Result<(), Error> {
+    (0..3).try_for_each(|_| game.frame())
 }
 
 fn compare(game: &mut Game, name: &str) -> Result<(), Error> {
@@ -103,7 +108,7 @@ fn the_playthrough_wins_at_speed(console: Peripherals) -> Result<(), Error> {
     let mut rooms = ["cistern", "crypt", "forge"].into_iter().peekable();
     let mut fight = None;
     // The first frame uploads the title's textures, behind the loading picture.
-    game.frame()?;
+    recover(game)?;
     while game.screen != Screen::Victory || game.engine.world.find("score").is_none() {
         assert_ne!(game.screen, Screen::Defeat, "the hero died in {}", game.progress.room);
         meter.frame(game)?;

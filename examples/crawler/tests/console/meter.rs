@@ -60,13 +60,14 @@ impl Meter {
         assert_eq!(statistics.dropped, 0, "a frame was too big to show");
         if !was_black && engine.scenes.fade() < 1.0 {
             let busy = time - statistics.wait_time;
-            if busy.max(statistics.render_time) >= FIELD {
+            let fields = (engine.gpu.vblanks() - blank).clamp(1, 3) as usize;
+            if busy.max(statistics.render_time) >= FIELD || fields > 1 {
                 let [cpu, pvr] = [busy, statistics.render_time].map(|time| time.as_micros());
                 println!("step {} of {} took {cpu} us, and {pvr} us to render", game.steps(), game.progress.room);
             }
             self.cpu.add(busy);
             self.pvr.add(statistics.render_time);
-            self.fields[(engine.gpu.vblanks() - blank).clamp(1, 3) as usize - 1] += 1;
+            self.fields[fields - 1] += 1;
         }
         Ok(())
     }
