@@ -13,6 +13,7 @@ const WINDOW: usize = 12;
 /// An empty slot, and the registers that an instruction in it must leave alone. `None` if it runs on one way only.
 struct Vacancy {
     block: BlockId,
+    /// No later slot is filled from before it: whatever could be, it would have taken itself.
     index: usize,
     other_way_needs: Option<u64>,
 }

@@ -34,8 +34,8 @@ pub fn predecessors(successors: &[Vec<usize>], reachable: &[usize]) -> Vec<Vec<u
 }
 
 pub struct Loop {
-    /// The nearest block that every way into the loop passes through.
-    pub preheader: usize,
+    /// The nearest block that every way into the loop passes through. It may be inside an earlier loop.
+    pub dominator: usize,
     /// The header comes first.
     pub blocks: Vec<usize>,
     pub innermost: bool,
@@ -133,7 +133,7 @@ impl Graph {
                 }
             }
             blocks.iter().for_each(|&block| depth[block] += 1);
-            loops.push(Loop { preheader: self.dominator[header].unwrap_or(0), blocks, innermost: true });
+            loops.push(Loop { dominator: self.dominator[header].unwrap_or(0), blocks, innermost: true });
         }
         (loops, owner, depth)
     }

@@ -7,12 +7,22 @@ use crate::registers::{Role, VReg};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn run(function: &mut Function, flow: &Flow) {
+    let mut renamed = FxHashMap::default();
     // Inner loops first, so that what leaves one can go on to leave the next.
     for candidate in flow.loops.iter().rev() {
         let hot: Vec<usize> = candidate.blocks.iter().copied().filter(|&id| !flow.cold[id]).collect();
         let mut insts = hot.iter().flat_map(|&id| &function.blocks[id].insts);
         if !insts.any(|inst| matches!(inst.kind, Kind::Call { .. })) {
-            hoist(function, candidate, &hot);
+            hoist(function, candidate, &hot, &mut renamed);
+        }
+    }
+    // A loop may hold the constants of one that follows it, so their uses can be anywhere.
+    for block in &mut function.blocks {
+        let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.operands).map(|it| &mut it.register);
+        for register in operands.chain(&mut block.arguments) {
+            while let Some(&shared) = renamed.get(register) {
+                *register = shared;
+            }
         }
     }
 }
@@ -36,10 +46,9 @@ fn is_one_cycle(constant: lir::Op) -> bool {
     matches!(constant, lir::Op::Const(bits) if dc_sh4::Op::MovImm.fits(bits as i32))
 }
 
-fn hoist(function: &mut Function, candidate: &Loop, hot: &[usize]) {
+fn hoist(function: &mut Function, candidate: &Loop, hot: &[usize], renamed: &mut FxHashMap<VReg, VReg>) {
     let copied = copied_anyway(function, hot);
     let mut hoisted: FxHashMap<lir::Op, VReg> = FxHashMap::default();
-    let mut renamed: FxHashMap<VReg, VReg> = FxHashMap::default();
     let mut moved: Vec<Inst> = Vec::new();
     for &id in hot {
         function.blocks[id].insts.retain(|inst| {
@@ -52,19 +61,12 @@ fn hoist(function: &mut Function, candidate: &Loop, hot: &[usize]) {
                 moved.push(inst.clone());
                 register
             });
-            renamed.insert(register, *shared);
+            renamed.extend((register != *shared).then_some((register, *shared)));
             false
         });
     }
-    for &id in &candidate.blocks {
-        let block = &mut function.blocks[id];
-        let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.operands).map(|it| &mut it.register);
-        for register in operands.chain(&mut block.arguments) {
-            *register = renamed.get(register).copied().unwrap_or(*register);
-        }
-    }
     // Making a constant leaves T alone, so this may come between a comparison and its branch.
-    let preheader = &mut function.blocks[candidate.preheader].insts;
-    let exit = preheader.len() - 1;
-    preheader.splice(exit..exit, moved);
+    let dominator = &mut function.blocks[candidate.dominator].insts;
+    let exit = dominator.len() - 1;
+    dominator.splice(exit..exit, moved);
 }

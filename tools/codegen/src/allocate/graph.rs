@@ -111,7 +111,7 @@ impl Builder<'_> {
     }
 
     fn count_access(&mut self, value: VReg, share: f32) {
-        let cost = self.values.made_from(value).map_or(access_cost(value.class), constant_cost);
+        let cost = self.values.constant(value).map_or(access_cost(value.class), constant_cost);
         self.node(value).spill_cost += self.frequency * cost * share;
     }
 
@@ -125,38 +125,34 @@ impl Builder<'_> {
 
     fn inst(&mut self, inst: &Inst, live: &mut LiveSet) {
         let operands = &inst.operands[..];
-        let inputs = || operands.iter().filter(|it| it.is_input());
         let outputs = || operands.iter().filter(|it| !it.is_input());
         outputs().for_each(|output| live.insert(output.register));
-        for output in outputs() {
+        for (index, output) in operands.iter().enumerate().filter(|(_, it)| !it.is_input()) {
+            // An `inout` of `asm!` may stay in the register in which it came.
+            let tied = match &inst.kind {
+                Kind::Assembly(_, cells) => cells.iter().find(|it| it.output == Some(index)).and_then(|it| it.input),
+                _ => None,
+            };
             live.remove(output.register);
-            // A copy has its source's value, so the two may share a register while both live.
-            let source = matches!(inst.kind, Kind::Copy).then(|| operands[1].register);
             let is_overwritten = |input: &&Operand| match output.role {
                 Role::InPlace => input.register != operands[1].register,
                 role => role == Role::EarlyOutput && input.pin.is_none() && output.pin.is_none(),
             };
-            let overwritten = inputs().filter(is_overwritten).map(|input| input.register);
-            let others = live.members.iter().copied().filter(|&other| Some(other) != source);
-            self.define(output.register, others.chain(overwritten));
-            if source.is_some() || output.role == Role::InPlace {
+            let untied = operands.iter().enumerate().filter(|&(at, it)| it.is_input() && Some(at) != tied);
+            let overwritten = untied.map(|(_, it)| it).filter(is_overwritten).map(|input| input.register);
+            self.define(output.register, live.members.iter().copied().chain(overwritten));
+            if output.role == Role::InPlace {
                 self.copy(operands[1].register, output.register);
             }
         }
-        for operand in operands {
-            let is_free = matches!(inst.kind, Kind::Constant(_))
-                || (matches!(inst.kind, Kind::Copy) && self.is_transfer(operands));
-            self.count_access(operand.register, if is_free { 0.0 } else { 1.0 });
+        // What only fills or stores a register would go with it.
+        if !matches!(inst.kind, Kind::Constant(_) | Kind::Copy) {
+            operands.iter().for_each(|operand| self.count_access(operand.register, 1.0));
         }
         if inst.clobbers != 0 || operands.iter().any(|it| it.pin.is_some()) {
             self.pins(inst, live);
         }
         live.insert_inputs(inst);
-    }
-
-    /// Whether a copy is to or from the frame, and so would go if its register did.
-    fn is_transfer(&self, operands: &[Operand]) -> bool {
-        operands.iter().any(|it| self.values.bank(it.register) == Bank::Frame)
     }
 
     fn pins(&mut self, inst: &Inst, across: &LiveSet) {

@@ -33,7 +33,7 @@ impl Liveness {
             let outputs = operands().filter(|it| !it.is_input()).map(|it| &it.register);
             outputs.chain(&block.parameters).for_each(|value| homes[value.index()] = id);
             let inputs = operands().filter(|it| it.is_input()).map(|it| &it.register).chain(&block.arguments);
-            let is_foreign = |value: &&VReg| homes[value.index()] != id && values.constant(**value).is_none();
+            let is_foreign = |value: &&VReg| homes[value.index()] != id && values.made_at_each_use(**value).is_none();
             uses.extend(inputs.filter(is_foreign).map(|&value| (value, id)));
         }
         // One value at a time, so that a block has it only if it was the last to be added.

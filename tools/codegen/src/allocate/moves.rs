@@ -53,7 +53,11 @@ pub fn run<'a>(
 
 impl Mover<'_> {
     fn home(&self, value: VReg) -> Home {
-        self.values.constant(value).map(Home::Constant).or(self.homes[value.index()]).expect("every value has a home")
+        self.values
+            .made_at_each_use(value)
+            .map(Home::Constant)
+            .or(self.homes[value.index()])
+            .expect("every value has a home")
     }
 
     /// Where the instruction finds each operand.
@@ -95,7 +99,7 @@ impl Mover<'_> {
                 && lost & register.resource() != 0
             {
                 lost &= !register.resource();
-                match self.values.made_from(value) {
+                match self.values.constant(value) {
                     Some(constant) => after.push((Home::Constant(constant), home)),
                     None => {
                         slot += 1;

@@ -71,13 +71,13 @@ impl Values {
     }
 
     /// The constant that it is, if it is one.
-    pub fn made_from(&self, value: VReg) -> Option<lir::Op> {
+    pub fn constant(&self, value: VReg) -> Option<lir::Op> {
         self.0[value.index()].constant
     }
 
     /// The same, if it is kept nowhere.
-    pub fn constant(&self, value: VReg) -> Option<lir::Op> {
-        self.made_from(value).filter(|_| self.0[value.index()].is_spilled)
+    pub fn made_at_each_use(&self, value: VReg) -> Option<lir::Op> {
+        self.constant(value).filter(|_| self.0[value.index()].is_spilled)
     }
 
     /// For each value, whether it needs room anywhere.
@@ -186,7 +186,7 @@ impl Cutter<'_> {
 
     fn stand_in(&mut self, value: VReg, cuts: u8) -> VReg {
         let original = Some(self.original(value));
-        self.values.0.push(Value { constant: self.values.made_from(value), original, cuts, ..Value::default() });
+        self.values.0.push(Value { constant: self.values.constant(value), original, cuts, ..Value::default() });
         VReg::new(self.values.0.len() - 1, value.class)
     }
 
@@ -194,18 +194,18 @@ impl Cutter<'_> {
     fn for_loop(&mut self, value: VReg, id: BlockId, user: &Inst) -> Option<VReg> {
         let index = self.flow.loop_of[id].filter(|&index| self.flow.loops[index].innermost && !self.flow.cold[id])?;
         let is_first_cut = self.values.cuts(value) == 1 && self.original(value) == value;
-        let preheader = self.flow.loops[index].preheader;
+        let dominator = self.flow.loops[index].dominator;
         let home = self.lives[value.index()].home;
         if !is_first_cut
             || self.flow.loop_of[home] == Some(index)
-            || (home == preheader && self.values.made_from(value).is_some())
+            || (home == dominator && self.values.constant(value).is_some())
         {
             return None;
         }
         if !self.for_loops.contains_key(&(value, index)) {
             let stand_in = self.stand_in(value, 0);
             self.for_loops.insert((value, index), stand_in);
-            self.entries.push((preheader, user.copy(value, stand_in)));
+            self.entries.push((dominator, user.copy(value, stand_in)));
         }
         self.for_loops.get(&(value, index)).copied()
     }

@@ -30,6 +30,7 @@ struct Gate {
 /// Says whether anything changed.
 pub fn run(build: &mut Builder, flow: &Flow) -> bool {
     let mut changed = false;
+    // `flow` knows nothing of the new blocks, but they use no value of a later loop.
     for blocks in loops::all(flow, true) {
         let function = &build.function;
         let size: usize = blocks.iter().map(|&id| function.blocks[id].nodes.len()).sum();
@@ -102,12 +103,11 @@ impl Gate {
         let Exit::Branch { condition, then, otherwise } = build.function.blocks[block].exit else { return None };
         let stays_if_true = shape.blocks.contains(&then);
         let (stays_in, leaves_to) = if stays_if_true { (then, otherwise) } else { (otherwise, then) };
-        let is_met_each_round = shape.latches.iter().all(|&latch| flow.graph.dominates(block, latch));
         let (Op::Test(test), &[a, b]) = (build.function[condition].op, &build.function[condition].arguments[..]) else {
             return None;
         };
         let (index, limit) = if shape.varying.contains(&a) { (a, b) } else { (b, a) };
-        if shape.blocks.contains(&leaves_to) || !is_met_each_round || shape.varying.contains(&limit) {
+        if shape.blocks.contains(&leaves_to) || !shape.runs_each_round(flow, block) || shape.varying.contains(&limit) {
             return None;
         }
         let line = lines.get(&index)?;

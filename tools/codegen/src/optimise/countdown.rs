@@ -2,7 +2,7 @@
 
 use super::loops::{self, Counter, Shape};
 use crate::flow::Flow;
-use crate::lir::{Builder, Function, Op, Test, Value};
+use crate::lir::{Builder, Exit, Function, Op, Test, Value};
 
 pub fn run(build: &mut Builder, flow: &Flow) {
     let uses = build.function.use_counts();
@@ -18,7 +18,12 @@ pub fn run(build: &mut Builder, flow: &Flow) {
             let (distance, stride) = (build.binary(Op::Sub, to, from), (step as i32).unsigned_abs());
             let distance = match build.function.constant(distance) {
                 _ if stride == 1 => distance,
-                Some(distance @ 1..) if distance.is_multiple_of(stride) => build.int(distance / stride),
+                // A longer stride comes round to the limit again, so the first match must end the loop.
+                Some(distance @ 1..)
+                    if distance.is_multiple_of(stride) && ends(&build.function, flow, &shape, test) =>
+                {
+                    build.int(distance / stride)
+                }
                 _ => continue,
             };
             let rounds = build.immediate(Op::Add, distance, u32::from(!tests_next));
@@ -49,5 +54,13 @@ fn only_test(function: &Function, shape: &Shape, counter: Counter, uses: &[u32])
             limit,
             tested == next,
         ))
+    })
+}
+
+/// Whether the loop is left in the first round in which `test` holds.
+fn ends(function: &Function, flow: &Flow, shape: &Shape, test: Value) -> bool {
+    shape.blocks.iter().any(|&id| {
+        matches!(function.blocks[id].exit, Exit::Branch { condition, then, .. } if condition == test && !shape.blocks.contains(&then))
+            && shape.runs_each_round(flow, id)
     })
 }

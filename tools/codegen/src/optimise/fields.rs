@@ -28,7 +28,7 @@ pub fn run(build: &mut Builder, flow: &Flow) {
             Op::Store(_) => function[function[*node].arguments[1]].class == Class::Float,
             _ => false,
         };
-        let usual = shape.blocks.iter().filter(|&&id| shape.runs_each_round(flow, id));
+        let usual = shape.blocks.iter().filter(|&&id| shape.usually_runs(flow, id));
         let accesses: Vec<Value> =
             usual.flat_map(|&id| &function.blocks[id].nodes).copied().filter(accesses_float).collect();
         if accesses.len() < 2 || nodes.iter().any(|&node| matches!(function[node].op, Op::Call { .. })) {

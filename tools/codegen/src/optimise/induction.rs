@@ -91,7 +91,7 @@ fn families(build: &Builder, flow: &Flow, shape: &Shape, lines: &FxHashMap<Value
                 family.members.push((value, line.offset));
                 family.line.cost = family.line.cost.max(line.cost);
                 family.line.offset = (family.line.offset as i32).min(line.offset as i32) as u32;
-                family.is_needed_each_round |= shape.runs_each_round(flow, id);
+                family.is_needed_each_round |= shape.usually_runs(flow, id);
                 family.suits_a_pointer |= match function[user].op {
                     Op::Load(memory) if function.constant(line.step) == Some(memory.bytes) => true,
                     Op::Load(memory) | Op::Store(memory) if function[user].arguments[0] == value => {

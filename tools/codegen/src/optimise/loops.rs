@@ -50,6 +50,11 @@ impl Shape {
     }
 
     pub fn runs_each_round(&self, flow: &Flow, block: BlockId) -> bool {
+        self.latches.iter().all(|&latch| flow.graph.dominates(block, latch))
+    }
+
+    /// The same, but for rare ways round.
+    pub fn usually_runs(&self, flow: &Flow, block: BlockId) -> bool {
         self.latches.iter().all(|&latch| flow.cold[latch] || flow.graph.dominates(block, latch))
     }
 

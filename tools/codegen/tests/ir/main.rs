@@ -7,5 +7,6 @@ mod debugging;
 mod linking;
 mod loops;
 mod reach;
+mod shapes;
 mod support;
 mod widths;
