@@ -26,8 +26,8 @@ impl Default for Decoder {
     }
 }
 
-/// Steps over the header, and gives the length of the frame's checksum.
-fn skip_header(input: &mut &[u8]) -> Option<usize> {
+/// Takes the header of a frame that should hold `len` bytes, and gives the length of its checksum.
+fn read_header(input: &mut &[u8], len: usize) -> Option<usize> {
     const ONE_SEGMENT: u8 = 0x20;
     const RESERVED_OR_DICTIONARY: u8 = 0x0B;
     const CHECKSUM: u8 = 0x04;
@@ -38,7 +38,12 @@ fn skip_header(input: &mut &[u8]) -> Option<usize> {
     }
     let has_window = flags & ONE_SEGMENT == 0;
     let size_len = [usize::from(!has_window), 2, 4, 8][usize::from(flags >> 6)];
-    input.split_off(..usize::from(has_window) + size_len)?;
+    input.split_off(..usize::from(has_window))?;
+    // A size of two bytes counts from 256. No output is large enough for the upper half of one of eight.
+    let size = take_number(input, size_len.min(4))? + if size_len == 2 { 256 } else { 0 };
+    if size_len != 0 && size != len || take_number(input, size_len.saturating_sub(4))? != 0 {
+        return None;
+    }
     Some(if flags & CHECKSUM == 0 { 0 } else { 4 })
 }
 
@@ -50,7 +55,7 @@ impl Decoder {
     }
 
     fn decode(&mut self, mut input: &[u8], output: &mut [u8]) -> Option<()> {
-        let checksum_len = skip_header(&mut input)?;
+        let checksum_len = read_header(&mut input, output.len())?;
         self.huffman.forget();
         self.sequences.forget();
         let mut written = 0;
