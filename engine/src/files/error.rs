@@ -22,8 +22,6 @@ pub enum ErrorKind {
         /// The game's.
         wanted: u32,
     },
-    /// The pack is of the `balanced` mode, and this crate's `zstd` feature is off.
-    NeedsZstd,
     /// The heap has no room for this many bytes.
     OutOfMemory(usize),
     /// The file ended before the buffer was full.
@@ -57,7 +55,6 @@ impl fmt::Display for ErrorKind {
             Self::Stale { found, wanted } => {
                 write!(f, "its data version is {found}, and this game needs {wanted}; build the pack again")
             }
-            Self::NeedsZstd => f.write_str("it is a `balanced` pack; switch on the `zstd` feature of dc-engine"),
             Self::OutOfMemory(wanted) => write!(f, "the heap has no room for {wanted} bytes"),
             Self::UnexpectedEnd => f.write_str("the file is shorter than expected"),
             Self::InvalidSeek => f.write_str("the position would be negative or too large"),

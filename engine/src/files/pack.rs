@@ -1,9 +1,11 @@
 //! A mounted pack.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use dc_formats::Error;
+use dc_formats::compression::{lz4, zstandard};
 use dc_formats::pack::{Codec, Directory, HEADER_SIZE};
 
 use super::medium::{Medium, allocate};
@@ -13,9 +15,8 @@ pub(super) struct Pack {
     pub path: String,
     pub directory: Directory<Buffer>,
     pub medium: RefCell<Medium>,
-    /// Shared by the pack's open files, since its tables and window are large.
-    #[cfg(feature = "zstd")]
-    zstd: RefCell<ruzstd::decoding::FrameDecoder>,
+    /// A `balanced` pack has one, which its open files share. A `Box` could not report a full heap.
+    zstandard: RefCell<Vec<zstandard::Decoder>>,
 }
 
 impl Pack {
@@ -27,26 +28,20 @@ impl Pack {
         };
         let directory_size = Directory::size(&start(HEADER_SIZE)?)?;
         let directory = Directory::parse(start(directory_size)?, size.into())?;
-        if directory.codec() == Codec::Zstandard && cfg!(not(feature = "zstd")) {
-            return Err(ErrorKind::NeedsZstd);
+        let mut decoders = Vec::new();
+        if directory.codec() == Codec::Zstandard {
+            decoders.try_reserve_exact(1).map_err(|_| ErrorKind::OutOfMemory(size_of::<zstandard::Decoder>()))?;
+            decoders.push(zstandard::Decoder::default());
         }
-        Ok(Self {
-            path: path.into(),
-            directory,
-            medium: RefCell::new(medium),
-            #[cfg(feature = "zstd")]
-            zstd: RefCell::default(),
-        })
+        Ok(Self { path: path.into(), directory, medium: RefCell::new(medium), zstandard: RefCell::new(decoders) })
     }
 
     /// Fills `output` from a block that has passed its checksum.
     pub fn decompress(&self, stored: &[u8], output: &mut [u8]) -> Result<(), ErrorKind> {
-        let len = match self.directory.codec() {
-            Codec::Lz4 => lz4_flex::block::decompress_into(stored, output).ok(),
-            #[cfg(feature = "zstd")]
-            Codec::Zstandard => self.zstd.borrow_mut().decode_all(stored, output).ok(),
-            _ => None,
-        };
-        if len == Some(output.len()) { Ok(()) } else { Err(Error::Invalid("a block cannot be decompressed").into()) }
+        Ok(match (self.directory.codec(), self.zstandard.borrow_mut().first_mut()) {
+            (Codec::Lz4, _) => lz4::decompress(stored, output),
+            (Codec::Zstandard, Some(decoder)) => decoder.decompress(stored, output),
+            _ => Err(Error::Invalid("a block cannot be decompressed")),
+        }?)
     }
 }

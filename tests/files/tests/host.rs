@@ -20,6 +20,8 @@ const MODES: [Mode; 3] = [Mode::Raw, Mode::Fast, Mode::Balanced];
 thread_local! {
     /// The bytes that this thread holds, and the most that it has held.
     static HELD: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
+    /// The largest block that this thread is given.
+    static LARGEST: Cell<usize> = const { Cell::new(usize::MAX) };
 }
 
 struct Counting;
@@ -34,6 +36,9 @@ fn count(change: isize) {
 // SAFETY: the system's allocator does the work.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.size() > LARGEST.get() {
+            return std::ptr::null_mut();
+        }
         count(layout.size() as isize);
         // SAFETY: the caller's promises are passed on.
         unsafe { System.alloc(layout) }
@@ -130,13 +135,22 @@ fn packs_come_before_loose_files() {
 #[test]
 fn a_stream_takes_bounded_memory() {
     let original = sample(1 << 20);
-    for (mode, limit) in MODES.into_iter().zip([65, 65, 320]) {
+    for mode in MODES {
         let files = mount(&[("resources.pack", &pack(mode, &[("a", &original)]))]).unwrap();
         HELD.set((0, 0));
         let mut file = files.open("a").unwrap();
         while file.read(&mut [0; 1000]).unwrap() > 0 {}
-        assert!((64 << 10..limit << 10).contains(&HELD.get().1), "{mode:?} took {} bytes", HELD.get().1);
+        assert!((64 << 10..65 << 10).contains(&HELD.get().1), "{mode:?} took {} bytes", HELD.get().1);
     }
+}
+
+#[test]
+fn no_room_for_the_decoder_is_an_error() {
+    let whole = pack(Mode::Balanced, &[("a", &[7; 1000])]);
+    LARGEST.set(8 << 10);
+    let outcome = mount(&[("resources.pack", &whole)]).map(drop).map_err(|error| error.kind());
+    LARGEST.set(usize::MAX);
+    assert!(matches!(outcome, Err(ErrorKind::OutOfMemory(..11_000))), "{outcome:?}");
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "PACK")]
     output: PathBuf,
     /// LZ4 HC, Zstandard, or no compression
-    #[arg(long, value_parser = ["fast", "balanced", "raw"], default_value = "fast", ignore_case = true)]
+    #[arg(long, value_parser = ["fast", "balanced", "raw"], default_value = "balanced", ignore_case = true)]
     mode: String,
     /// Store a file as it is unless compression saves this fraction of it
     #[arg(long, value_name = "FRACTION", default_value_t = PackSettings::default().threshold)]

@@ -13,10 +13,10 @@ const KEYS: [&str; 4] = ["mode", "threshold", "data-version", "sound-pack"];
 /// How assets go onto the disc.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// In a pack, compressed with LZ4 HC.
-    #[default]
+    /// In a pack, compressed with LZ4 HC: larger, and less work to decode.
     Fast,
-    /// In a pack, compressed with Zstandard: smaller, and slower to decode.
+    /// In a pack, compressed with Zstandard: smaller, and so sooner loaded from a disc.
+    #[default]
     Balanced,
     /// As loose files. A pack that is made by hand in this mode is not compressed.
     Raw,
