@@ -149,7 +149,7 @@ impl Expander<'_> {
             self.inst(Op::StoreL, STACK_POINTER, 0, 0);
             self.last().effect = Effect::Ordered;
         }
-        if self.frame.size % PROBE_STEP != 0 {
+        if !self.frame.size.is_multiple_of(PROBE_STEP) {
             self.grow((self.frame.size % PROBE_STEP) as i32, true);
             self.keep_apart();
         }
