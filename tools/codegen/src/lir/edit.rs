@@ -27,8 +27,17 @@ impl Function {
 
     /// Whether `value` is one word that depends on its arguments alone, and so may be made anywhere after them.
     pub fn is_movable(&self, value: Value) -> bool {
-        let node = &self[value];
-        node.results == 0 && !self.has_effect(value) && !matches!(node.op, Op::Load(_) | Op::Assembly(_))
+        self[value].results == 0 && !self.stops_loads(value) && !matches!(self[value].op, Op::Load(_))
+    }
+
+    /// Whether a load must stay on its side of `value`.
+    pub fn stops_loads(&self, value: Value) -> bool {
+        self.has_effect(value) || matches!(self[value].op, Op::Assembly(_))
+    }
+
+    /// Whether `value` is a load that may move as far as the next node that stops loads.
+    pub fn is_plain_load(&self, value: Value) -> bool {
+        matches!(self[value].op, Op::Load(memory) if !memory.volatile)
     }
 
     /// A node like `value`, with results like its own, in no block yet.

@@ -68,12 +68,11 @@ impl Splitter<'_> {
         let (mut taken, mut memory_changes) = (Vec::new(), false);
         for index in (nodes.len().saturating_sub(WINDOW)..nodes.len()).rev() {
             let node = nodes[index];
-            let op = function[node].op;
-            if matches!(op, Op::Call { .. }) {
+            if matches!(function[node].op, Op::Call { .. }) {
                 break;
             }
-            memory_changes |= function.has_effect(node) || matches!(op, Op::Assembly(_));
-            let can_move = function.is_movable(node) || (matches!(op, Op::Load(_)) && !memory_changes);
+            memory_changes |= function.stops_loads(node);
+            let can_move = function.is_movable(node) || (function.is_plain_load(node) && !memory_changes);
             if can_move && claims.get(&node) == Some(&self.uses[node.index()]) {
                 function[node].arguments.iter().for_each(|&value| *claims.entry(value).or_default() += 1);
                 taken.push(nodes.remove(index));

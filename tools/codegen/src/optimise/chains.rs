@@ -46,9 +46,7 @@ fn interleaved(function: &Function, nodes: &[Value], uses: &[u32]) -> Vec<Value>
             let is_float = function[node].class == Class::Float && function[node].results == 0;
             is_float && start(node) <= clock && (live.len() < ROOM || frees_one(node))
         };
-        let is_passable = |&(_, &node): &(usize, &Value)| {
-            function.is_movable(node) || (matches!(function[node].op, Op::Load(_)) && !function.has_effect(node))
-        };
+        let is_passable = |&(_, &node): &(usize, &Value)| function.is_movable(node) || function.is_plain_load(node);
         let early = pending.iter().enumerate().rev().take(WINDOW).take_while(is_passable).find(can_overtake);
         let index = early.filter(|_| start(first) > clock).map_or(pending.len() - 1, |(index, _)| index);
         clock = clock.max(start(pending[index]));

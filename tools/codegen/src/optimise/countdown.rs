@@ -26,9 +26,8 @@ pub fn run(build: &mut Builder, flow: &Flow) {
                 }
                 _ => continue,
             };
-            let rounds = build.immediate(Op::Add, distance, u32::from(!tests_next));
             let (minus_one, zero) = (build.int(u32::MAX), build.int(0));
-            let left = shape.add_counter(build, rounds, minus_one).1;
+            let left = shape.add_counter(build, distance, u32::from(!tests_next), minus_one).1;
             build.function.nodes[test.index()].arguments = [left, zero][..].into();
         }
     }

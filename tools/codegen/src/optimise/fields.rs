@@ -42,9 +42,7 @@ pub fn run(build: &mut Builder, flow: &Flow) {
 
         build.location = function.blocks[shape.entry].exit_location;
         for Field { place: (base, offset, step), accesses } in fields(build, &shape, accesses).into_iter().take(room) {
-            build.switch_to(shape.entry);
-            let start = build.immediate(Op::Add, base, offset);
-            let pointer = shape.add_counter(build, start, step).0;
+            let pointer = shape.add_counter(build, base, offset, step).0;
             for access in accesses {
                 let node = &mut build.function.nodes[access.index()];
                 node.arguments[0] = pointer;

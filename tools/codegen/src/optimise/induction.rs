@@ -35,9 +35,7 @@ pub fn run(build: &mut Builder, flow: &Flow, goal: Goal) {
                 continue;
             }
             room -= 1;
-            build.switch_to(shape.entry);
-            let start = build.immediate(Op::Add, base, offset);
-            let counter = shape.add_counter(build, start, step).0;
+            let counter = shape.add_counter(build, base, offset, step).0;
             for (member, own_offset) in family.members {
                 match own_offset.wrapping_sub(offset) {
                     0 => _ = replacements.insert(member, counter),
@@ -93,7 +91,6 @@ fn families(build: &Builder, flow: &Flow, shape: &Shape, lines: &FxHashMap<Value
                 family.line.offset = (family.line.offset as i32).min(line.offset as i32) as u32;
                 family.is_needed_each_round |= shape.usually_runs(flow, id);
                 family.suits_a_pointer |= match function[user].op {
-                    Op::Load(memory) if function.constant(line.step) == Some(memory.bytes) => true,
                     Op::Load(memory) | Op::Store(memory) if function[user].arguments[0] == value => {
                         memory.offset != 0
                             || family.members.len() > 1

@@ -1,6 +1,6 @@
 //! In a block with more values than registers, puts off each load until it is needed.
 
-use crate::lir::{Function, Op, Value};
+use crate::lir::{Function, Value};
 use rustc_hash::FxHashMap;
 
 /// With more of one class than this live at once, the block's own values crowd out the rest.
@@ -33,10 +33,9 @@ fn is_crowded(function: &Function, nodes: &[Value]) -> bool {
 fn with_late_loads(function: &Function, nodes: &[Value]) -> Vec<Value> {
     let (mut done, mut waiting) = (Vec::with_capacity(nodes.len()), Vec::<Value>::new());
     for &node in nodes {
-        let (op, arguments) = (function[node].op, &function[node].arguments);
-        let may_store = function.has_effect(node) || matches!(op, Op::Assembly(_));
-        done.extend(waiting.extract_if(.., |load| may_store || arguments.contains(load)));
-        if matches!(op, Op::Load(_)) && !may_store { waiting.push(node) } else { done.push(node) }
+        let stops_all = function.stops_loads(node);
+        done.extend(waiting.extract_if(.., |load| stops_all || function[node].arguments.contains(load)));
+        if function.is_plain_load(node) { waiting.push(node) } else { done.push(node) }
     }
     done.extend(waiting);
     done

@@ -96,8 +96,10 @@ impl Shape {
         node
     }
 
-    /// Gives the new counter's value in this round and in the next.
-    pub fn add_counter(&mut self, build: &mut Builder, start: Value, step: Value) -> (Value, Value) {
+    /// Makes a counter that starts at `base + offset`, and gives its value in this round and in the next.
+    pub fn add_counter(&mut self, build: &mut Builder, base: Value, offset: u32, step: Value) -> (Value, Value) {
+        build.switch_to(self.entry);
+        let start = build.immediate(Op::Add, base, offset);
         let parameter = build.parameter(self.header, Class::Int);
         self.varying.insert(parameter);
         let next = self.at_top(build, Op::Add, parameter, step);
