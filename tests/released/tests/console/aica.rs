@@ -1,0 +1,1 @@
+//! `dc-aica`, as released.

@@ -1,0 +1,1 @@
+//! `dc-boot`, as released.

@@ -1,0 +1,1 @@
+//! `dc-engine`, as released.

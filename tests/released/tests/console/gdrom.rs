@@ -1,0 +1,1 @@
+//! `dc-gdrom`, as released.

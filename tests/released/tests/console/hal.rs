@@ -1,0 +1,1 @@
+//! `dc-hal`, as released.

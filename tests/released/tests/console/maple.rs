@@ -1,0 +1,1 @@
+//! `dc-maple`, as released.

@@ -1,0 +1,1 @@
+//! `dc-pvr`, as released.

@@ -1,0 +1,1 @@
+//! `dc-assets`, as released.

@@ -1,0 +1,1 @@
+//! `dc-build`, as released.

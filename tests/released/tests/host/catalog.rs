@@ -1,0 +1,1 @@
+//! `dc-catalog`, as released.

@@ -1,0 +1,1 @@
+//! `dc-codegen`, as released.

@@ -1,0 +1,1 @@
+//! `dc-disc`, as released.

@@ -1,0 +1,1 @@
+//! `dc-formats`, as released.

@@ -1,0 +1,1 @@
+//! `dc-gdb`, as released.

@@ -1,0 +1,1 @@
+//! `dc-output`, as released.

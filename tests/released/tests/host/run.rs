@@ -1,0 +1,1 @@
+//! `dc-run`, as released.

@@ -1,0 +1,1 @@
+//! `dc-sh4`, as released.

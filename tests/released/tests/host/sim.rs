@@ -1,0 +1,1 @@
+//! `dc-sim`, as released.
