@@ -8,7 +8,7 @@ use dc_codegen::{Job, Source};
 use std::path::PathBuf;
 use std::{env, fs};
 
-const LINKER_SCRIPT: &str = include_str!("../../../linker.ld");
+const LINKER_SCRIPT: &str = include_str!("../console/linker.ld");
 
 /// How a program is laid out in memory.
 #[derive(Debug, Default)]

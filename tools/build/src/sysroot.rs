@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-const TARGET_FILE: &str = include_str!("../../../sh4-target.json");
+const TARGET_FILE: &str = include_str!("../console/sh4-target.json");
 const TEST_CRATE: &str = include_str!("../console/test.rs");
 const BUILTINS_IR: &str = "compiler_builtins.ll";
 

@@ -36,8 +36,8 @@ pub(crate) fn build(header: &Header, licence: Option<&Licence>, logo: Option<&Lo
     for (index, slot) in ip_bin[REGION_SLOTS].chunks_mut(SLOT_SIZE).enumerate() {
         slot.copy_from_slice(&region_slot(index));
     }
-    assemble(&mut ip_bin, BOOTSTRAP_1, include_str!("../../../boot/bootstrap/bootstrap1.s"));
-    assemble(&mut ip_bin, BOOTSTRAP_2, include_str!("../../../boot/bootstrap/bootstrap2.s"));
+    assemble(&mut ip_bin, BOOTSTRAP_1, dc_bootstrap::FIRST);
+    assemble(&mut ip_bin, BOOTSTRAP_2, dc_bootstrap::SECOND);
     if let Some(logo) = logo {
         ip_bin[LOGO][..logo.bytes().len()].copy_from_slice(logo.bytes());
     }
@@ -56,7 +56,7 @@ pub(crate) fn describe_gd(ip_bin: &mut [u8], tracks: &[Track]) {
 /// Puts our stand-in where the licence block goes.
 pub(crate) fn put_stub(ip_bin: &mut [u8]) {
     ip_bin[LICENCE].fill(0);
-    assemble(ip_bin, LICENCE, include_str!("../../../boot/bootstrap/stub.s"));
+    assemble(ip_bin, LICENCE, dc_bootstrap::STUB);
 }
 
 fn assemble(ip_bin: &mut [u8], place: Range<usize>, source: &str) {

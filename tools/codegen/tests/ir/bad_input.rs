@@ -36,7 +36,7 @@ fn a_refusal_names_the_function_and_every_line() {
 fn a_program_too_big_for_ram_names_what_takes_the_room() {
     let module = MODULE.replace("@check(ptr %buffer,", "@check(ptr @level,")
         + "@level = global [17000000 x i8] zeroinitializer\n";
-    let error = compile_with(&module, &include_str!("../../../../linker.ld").replace("KEEP(*(.text.start))", ""), &[])
+    let error = compile_with(&module, &include_str!("../../../build/console/linker.ld").replace("KEEP(*(.text.start))", ""), &[])
         .unwrap_err()
         .to_string();
     assert!(error.starts_with("the program is too big for RAM"), "{error}");
