@@ -23,6 +23,7 @@ cargo dc bench --json > figures.json
 cargo dc selftest --on serial:/dev/ttyUSB0
 cargo dc check
 cargo dc clippy --all-targets -- -D warnings
+cargo dc doc -p dc-engine --open
 cargo dc doctor
 cargo dc completions zsh > ~/.zfunc/_cargo-dc
 cargo dc rules

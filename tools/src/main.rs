@@ -5,8 +5,10 @@ mod commands;
 mod examples;
 mod host_files;
 mod outputs;
+mod runtime;
 mod settings;
 mod status;
+mod text;
 mod workspace;
 
 use clap::error::ContextKind;
@@ -53,7 +55,9 @@ enum Command {
     Check(check::Arguments),
     /// Run `cargo clippy` for the console
     Clippy(check::Arguments),
-    /// Say what is installed, and what each missing thing is needed for
+    /// Run `cargo doc` for the console
+    Doc(check::Arguments),
+    /// Say what is installed, and how to get what is missing
     Doctor,
     /// Print a script with which a shell completes commands and options
     Completions(completions::Arguments),
@@ -120,6 +124,7 @@ fn main() -> ExitCode {
         Command::Symbolize(arguments) => symbolize::execute(&arguments).map(success),
         Command::Check(_) => check::execute("check"),
         Command::Clippy(_) => check::execute("clippy"),
+        Command::Doc(_) => check::execute("doc"),
         Command::Rules => rules::execute().map(success),
         Command::Test(arguments) => test::test(&arguments),
         Command::Bench(arguments) => test::bench(&arguments),

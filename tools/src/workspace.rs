@@ -3,7 +3,7 @@
 use crate::status;
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use dc_build::{Sysroot, TESTED_RUST, Toolchain};
+use dc_build::{Sysroot, Toolchain};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -233,16 +233,8 @@ impl CargoOptions {
 /// The console's standard libraries, for the Rust that this folder uses.
 pub fn sysroot() -> Result<Sysroot> {
     let toolchain = Toolchain::find()?;
-    if !toolchain.is_tested() {
-        status::warning(&untested_rust(&toolchain));
+    if let Some(warning) = toolchain.warning() {
+        status::warning(&warning);
     }
     Sysroot::obtain(&toolchain, &status::progress)
-}
-
-pub fn untested_rust(toolchain: &Toolchain) -> String {
-    format!(
-        "Rust {} is not the release that the code generator is tested with; \
-         put `channel = \"{TESTED_RUST}\"` under `[toolchain]` in rust-toolchain.toml",
-        toolchain.release()
-    )
 }

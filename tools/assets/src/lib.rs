@@ -37,6 +37,7 @@ pub use dc_catalog::{Error, Result};
 pub use facts::Facts;
 pub use folder::{Asset, Failure, Progress, Report, convert_folder};
 pub use job::Job;
+pub use model::blender;
 pub use options::Options;
 pub use products::program_memory;
 pub use settings::Settings;

@@ -23,7 +23,7 @@ pub use files::{cache_folder, lock_folder, write_atomically};
 pub use link::{LinkOptions, link};
 pub use rust_src::find_rust_src;
 pub use sysroot::Sysroot;
-pub use toolchain::{TESTED_RUST, Toolchain};
+pub use toolchain::{PINNED_RUST, Toolchain};
 pub use wrapper::run_as_rustc_wrapper;
 
 /// What cargo and rustc call the console.

@@ -23,6 +23,8 @@ pub struct LinkOptions {
 }
 
 /// Compiles `program` to an ELF file beside its IR, and gives that file's path.
+///
+/// The caller keeps other builds out of the target folder meanwhile.
 pub fn link(program: &Program, sysroot: &Sysroot, options: &LinkOptions, progress: Progress) -> Result<PathBuf> {
     let (script_name, script) = match &options.linker_script {
         Some(path) => (path.display().to_string(), read_text(path)?),
@@ -61,6 +63,7 @@ pub fn link(program: &Program, sysroot: &Sysroot, options: &LinkOptions, progres
         false => error,
     })
     .with_context(|| format!("cannot make SH-4 code for `{}`", program.name))?;
+    dc_output::remove_leftovers(dc_output::folder_of(&elf_path));
     write_atomically(&elf_path, &elf)?;
     write_atomically(&stamp_path, stamp(&elf).as_bytes())?;
     Ok(elf_path)

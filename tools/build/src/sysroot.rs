@@ -82,14 +82,10 @@ impl Sysroot {
         let mut cargo = Toolchain::cargo();
         cargo.args([subcommand, "--target", TARGET]);
         wrapper::install(&mut cargo)?;
-        // Cargo takes its flags from the first place that has any, so ours must join the user's.
-        if let Some(mut all) = rustflags_from_environment() {
-            all.extend(flags);
-            cargo.env("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f"));
-        } else {
-            // A JSON array of strings is also a TOML one.
-            let flags = serde_json::to_string(&flags)?;
-            cargo.arg("--config").arg(format!("target.{TARGET}.rustflags={flags}"));
+        add_flags(&mut cargo, "RUSTFLAGS", flags)?;
+        if subcommand == "doc" {
+            wrapper::install_for_rustdoc(&mut cargo)?;
+            add_flags(&mut cargo, "RUSTDOCFLAGS", self.rustflags()?)?;
         }
         Ok(cargo)
     }
@@ -168,9 +164,22 @@ impl Sysroot {
     }
 }
 
-fn rustflags_from_environment() -> Option<Vec<String>> {
-    if let Ok(encoded) = env::var("CARGO_ENCODED_RUSTFLAGS") {
+/// Cargo takes a `kind` of flags from the first place that has any, so ours must join the user's.
+fn add_flags(cargo: &mut Command, kind: &str, flags: Vec<String>) -> Result<()> {
+    if let Some(mut all) = flags_from_environment(kind) {
+        all.extend(flags);
+        cargo.env(format!("CARGO_ENCODED_{kind}"), all.join("\x1f"));
+    } else {
+        // A JSON array of strings is also a TOML one.
+        let flags = serde_json::to_string(&flags)?;
+        cargo.arg("--config").arg(format!("target.{TARGET}.{}={flags}", kind.to_lowercase()));
+    }
+    Ok(())
+}
+
+fn flags_from_environment(kind: &str) -> Option<Vec<String>> {
+    if let Ok(encoded) = env::var(format!("CARGO_ENCODED_{kind}")) {
         return Some(encoded.split('\x1f').filter(|flag| !flag.is_empty()).map(String::from).collect());
     }
-    Some(env::var("RUSTFLAGS").ok()?.split_whitespace().map(String::from).collect())
+    Some(env::var(kind).ok()?.split_whitespace().map(String::from).collect())
 }

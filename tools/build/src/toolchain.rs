@@ -6,8 +6,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// The Rust release whose IR the code generator is tested against.
-pub const TESTED_RUST: &str = "1.95.0";
+/// The Rust release that new packages pin.
+pub const PINNED_RUST: &str = "1.95.0";
+
+/// The releases whose IR the code generator has been tried with, each with its patch releases.
+const TRIED_RUST: [&str; 2] = ["1.95", "1.96"];
 
 /// The compiler that cargo would use in the current folder.
 #[derive(Debug)]
@@ -41,9 +44,17 @@ impl Toolchain {
         &self.root
     }
 
-    /// Whether this is [`TESTED_RUST`] or a patch release of it.
-    pub fn is_tested(&self) -> bool {
-        self.release.split('.').take(2).eq(TESTED_RUST.split('.').take(2))
+    /// What to tell the user, if the code generator has not been tried with this release.
+    pub fn warning(&self) -> Option<String> {
+        let is_tried = |(series, patch): (&str, &str)| TRIED_RUST.contains(&series) && patch.parse::<u32>().is_ok();
+        (!self.release.rsplit_once('.').is_some_and(is_tried)).then(|| {
+            format!(
+                "Reverie has not been tried with Rust {}, only with {}; if the build fails, put \
+                 `channel = \"{PINNED_RUST}\"` under `[toolchain]` in rust-toolchain.toml",
+                self.release,
+                TRIED_RUST.join(" and ")
+            )
+        })
     }
 
     /// A command for the cargo that started us, or else the one on `PATH`.
@@ -58,7 +69,7 @@ impl Toolchain {
     }
 }
 
-fn program(name: &str) -> OsString {
+pub(crate) fn program(name: &str) -> OsString {
     env::var_os(name.to_uppercase()).unwrap_or_else(|| name.into())
 }
 
@@ -69,7 +80,7 @@ fn ask_rustc(question: &str) -> Result<String> {
         .output()
         .context("cannot start rustc; install Rust with rustup, and put it on PATH")?;
     if !output.status.success() {
-        bail!("`rustc {question}` failed; is Rust {TESTED_RUST} installed?");
+        bail!("`rustc {question}` failed; is Rust {PINNED_RUST} installed?");
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -2,10 +2,12 @@
 
 use crate::TARGET;
 use crate::cures::{self, Subject};
+use crate::toolchain::program;
 use anyhow::{Context, Result};
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, BufReader};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 /// Set for the wrapper. It holds the user's own wrapper, if they have one, which still sees the host's crates.
@@ -14,16 +16,29 @@ const MARKER: &str = "DC_WRAPS_RUSTC";
 /// Set for rustc, so that this program knows when it is started as the linker.
 const LINKER_MARKER: &str = "DC_IS_LINKER";
 
+/// Set where cargo is to start this program as rustdoc too. It holds the real rustdoc.
+const RUSTDOC_MARKER: &str = "DC_WRAPS_RUSTDOC";
+
 /// Code generation options whose value is ours to choose, or that mean nothing without a linker.
 const OVERRIDDEN: [&str; 7] =
     ["linker", "lto", "embed-bitcode", "linker-plugin-lto", "incremental", "strip", "split-debuginfo"];
 
 /// Makes `cargo` start this program in place of rustc.
 pub(crate) fn install(cargo: &mut Command) -> Result<()> {
-    let this = env::current_exe().context("cannot find this program's own file")?;
     let users = env::var_os(MARKER).or_else(|| env::var_os("RUSTC_WRAPPER"));
-    cargo.env("RUSTC_WRAPPER", this).env(MARKER, users.unwrap_or_default());
+    cargo.env("RUSTC_WRAPPER", this_program()?).env(MARKER, users.unwrap_or_default());
     Ok(())
+}
+
+/// The same for rustdoc, which takes a target of ours only with its unstable options unlocked.
+pub(crate) fn install_for_rustdoc(cargo: &mut Command) -> Result<()> {
+    let real = env::var_os(RUSTDOC_MARKER).unwrap_or_else(|| program("rustdoc"));
+    cargo.env("RUSTDOC", this_program()?).env(RUSTDOC_MARKER, real);
+    Ok(())
+}
+
+fn this_program() -> Result<PathBuf> {
+    env::current_exe().context("cannot find this program's own file")
 }
 
 /// Runs rustc and gives its exit code, if cargo started this process for that. Otherwise does nothing.
@@ -41,7 +56,11 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
 
     let mut command = Command::new(&compiler);
     let mut subject = None;
-    if value_of(&text, "--target") == Some(TARGET) {
+    if let Some(rustdoc) = env::var_os(RUSTDOC_MARKER).filter(|_| compiler.to_string_lossy().starts_with('-')) {
+        // Cargo names the compiler to a wrapper, but gives rustdoc only options.
+        command = Command::new(rustdoc);
+        command.arg(compiler).args(arguments).env("RUSTC_BOOTSTRAP", "1");
+    } else if value_of(&text, "--target") == Some(TARGET) {
         subject = (value_of(&text, "--error-format") == Some("json")).then(|| Subject {
             package: env::var("CARGO_PKG_NAME").unwrap_or_default(),
             is_own: env::var_os("CARGO_PRIMARY_PACKAGE").is_some(),

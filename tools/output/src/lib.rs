@@ -11,6 +11,10 @@ use tempfile::NamedTempFile;
 /// Linux's limit.
 const MOST_LINKS: usize = 40;
 
+/// How the name of a file that is being filled begins and ends.
+const PREFIX: &str = ".tmp";
+const SUFFIX: &str = ".partial";
+
 /// The regular file that writing to `path` would replace or create.
 pub fn destination(path: &Path) -> io::Result<PathBuf> {
     match fs::metadata(path) {
@@ -53,6 +57,16 @@ pub fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
     partial.finish()
 }
 
+/// Removes the unfinished files that killed programs left in `folder`. Nobody else may be writing there.
+pub fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
+            // One that stays only takes room.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 /// An output that is being filled. Dropping it leaves the destination as it was.
 pub struct Partial {
     temporary: NamedTempFile,
@@ -71,7 +85,8 @@ impl Partial {
         // A link may lead to another file system.
         let folder = if destination == path { scratch } else { folder_of(&destination) };
         // `File::create_new` gives the usual permissions, where a temporary file's are private.
-        let temporary = tempfile::Builder::new().suffix(".partial").make_in(folder, |path| File::create_new(path))?;
+        let temporary =
+            tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| File::create_new(path))?;
         Ok(Self { temporary, destination })
     }
 

@@ -56,6 +56,8 @@ pub struct Build {
 pub struct Output {
     pub elf: PathBuf,
     pub disc: Option<PathBuf>,
+    /// What the disc was made from.
+    contents: Option<super::disc::DiscOptions>,
 }
 
 impl Build {
@@ -72,6 +74,7 @@ impl Build {
         choose_targets(&mut cargo);
         assets::announce_names(&workspace, &mut cargo);
         let _lock = dc_build::lock_folder(&workspace.output_folder(), &status::progress)?;
+        dc_output::remove_leftovers(&workspace.output_folder());
         Ok(Self { programs: dc_build::compile(cargo)?, workspace, sysroot, _lock })
     }
 
@@ -108,10 +111,11 @@ impl Build {
         let code = fs::read(&linked)?;
         outputs::check(&[&elf, &disc], &[])?;
         // The disc is what can still fail, so it comes first, and a failure leaves the last good pair.
-        let mut made = None;
+        let (mut made, mut contents) = (None, None);
         if with_disc {
             let (options, assets) = self.disc_and_assets(program)?;
             made = Some((options.write(&linked, &disc, false)?, assets));
+            contents = Some(options);
         }
         if !fs::read(&elf).is_ok_and(|old| old == code) {
             if !with_disc {
@@ -126,7 +130,7 @@ impl Build {
             written.announce();
             assets.map_or(Ok(()), |assets| assets.report_use(&elf, &disc))?;
         }
-        Ok(Output { elf, disc: with_disc.then_some(disc) })
+        Ok(Output { elf, disc: with_disc.then_some(disc), contents })
     }
 }
 
@@ -170,9 +174,9 @@ pub fn execute(arguments: &OwnArguments) -> Result<()> {
         status::note("there is no binary here, so no ELF or disc was made");
     }
     for program in &build.programs {
-        let elf = build.finish(program, !shared.no_disc)?.elf;
-        if let Some(output) = output {
-            super::disc::write_where_asked(&build.disc_options(program)?, &elf, output, *pad)?;
+        let Output { elf, contents, .. } = build.finish(program, !shared.no_disc)?;
+        if let (Some(output), Some(contents)) = (output, contents) {
+            super::disc::write_where_asked(&contents, &elf, output, *pad)?;
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! `cargo dc check` and `cargo dc clippy`.
+//! `cargo dc check`, `clippy` and `doc`.
 
 use crate::workspace::{self, Workspace};
 use anyhow::{Context, Result};

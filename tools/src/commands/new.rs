@@ -1,10 +1,14 @@
 //! `cargo dc new`.
 
+use crate::runtime::{COPY_FOLDER, Runtime};
 use crate::status;
+use crate::text::{fill, quoted};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 const BARE_MANIFEST: &str = include_str!("../../templates/bare/manifest.toml");
 const BARE_FILES: &[(&str, &str)] = &[("src/main.rs", include_str!("../../templates/bare/main.rs"))];
@@ -36,7 +40,7 @@ pub struct Arguments {
     /// The package's name [default: the folder's]
     #[arg(long)]
     name: Option<String>,
-    /// Reverie's folder or repository [default: where this tool was installed from]
+    /// Reverie's folder, repository or unpacked packages [default: where this tool was installed from]
     #[arg(long, value_name = "PATH|GIT-URL")]
     runtime: Option<String>,
 }
@@ -49,76 +53,10 @@ enum Template {
     Bare,
 }
 
-/// Where the package gets Reverie's crates.
-#[derive(Debug, PartialEq)]
-enum Runtime {
-    Folder(PathBuf),
-    Git { url: String, revision: Option<String> },
-}
-
-impl Runtime {
-    fn named(place: &str) -> Result<Self> {
-        if place.contains("://") {
-            let (url, revision) = place.split_once('#').map_or((place, None), |(url, rev)| (url, Some(rev.into())));
-            return Ok(Self::Git { url: url.into(), revision });
-        }
-        if let Some((host, path)) = place.strip_prefix("git@").and_then(|rest| rest.split_once(':')) {
-            // Cargo takes this short form only as a URL.
-            return Self::named(&format!("ssh://git@{host}/{path}"));
-        }
-        Self::folder(Path::new(place)).context("--runtime must be Reverie's folder, or the URL of its repository")
-    }
-
-    fn folder(path: &Path) -> Result<Self> {
-        ensure!(path.join("boot/Cargo.toml").is_file(), "{} has no boot/Cargo.toml", path.display());
-        Ok(Self::Folder(path.canonicalize()?))
-    }
-
-    fn installed_from() -> Result<Self> {
-        // `cargo install --git` builds in a checkout that it may delete, but records the repository.
-        let executable = std::env::current_exe()?;
-        let record = executable.ancestors().nth(2).and_then(|root| fs::read_to_string(root.join(".crates.toml")).ok());
-        record.as_deref().and_then(Self::from_install_record).map_or_else(
-            || {
-                Self::folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))
-                    .context("the folder that this tool was built in has gone; say where Reverie is with --runtime")
-            },
-            Ok,
-        )
-    }
-
-    fn from_install_record(record: &str) -> Option<Self> {
-        let line = record.lines().find(|line| line.starts_with("\"cargo-dc "))?;
-        let (source, revision) = line.split_once("(git+")?.1.split_once(")\"")?.0.rsplit_once('#')?;
-        Some(Self::Git { url: source.split('?').next()?.into(), revision: Some(revision.into()) })
-    }
-
-    /// The TOML that depends on the crate in `folder`.
-    fn dependency(&self, folder: &str) -> Result<String> {
-        Ok(match self {
-            Self::Folder(root) => {
-                let path = root.join(folder);
-                let path = path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?;
-                format!("{{ path = {} }}", quoted(path))
-            }
-            Self::Git { url, revision: None } => format!("{{ git = {} }}", quoted(url)),
-            Self::Git { url, revision: Some(rev) } => format!("{{ git = {}, rev = {} }}", quoted(url), quoted(rev)),
-        })
-    }
-}
-
-/// A TOML string. JSON's escapes are all TOML's too, and leave out only DEL.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7F', "\\u007F")
-}
-
-/// Replaces each `{key}` once, never looking inside a value.
-fn fill(template: &str, values: &[(&str, String)]) -> String {
-    let line = |line: &str| {
-        let value = values.iter().find(|(key, _)| line.contains(key));
-        value.map_or(line.into(), |(key, value)| line.replace(key, value)) + "\n"
-    };
-    template.lines().map(line).collect()
+/// `Été indien` becomes `Ete-indien`.
+fn name_from(folder: &str) -> String {
+    let plain: String = folder.nfd().filter(|&c| !is_combining_mark(c) && c != '\'').collect();
+    plain.split_whitespace().collect::<Vec<_>>().join("-")
 }
 
 fn check_name(name: &str) -> Result<()> {
@@ -143,7 +81,7 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
     let folder = std::path::absolute(&arguments.folder)?;
     let name = match &arguments.name {
         Some(name) => name.clone(),
-        None => folder.file_name().unwrap_or_default().to_string_lossy().into(),
+        None => name_from(&folder.file_name().unwrap_or_default().to_string_lossy()),
     };
     check_name(&name)?;
     let runtime = arguments.runtime.as_deref().map_or_else(Runtime::installed_from, Runtime::named)?;
@@ -160,50 +98,38 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
         ("{elf}", quoted(&format!("target/dreamcast/{name}.elf"))),
         ("{gdb}", quoted(&gdb_name())),
     ];
+    let mut manifest = fill(manifest, &values);
+    let mut files = runtime.files()?;
+    if !files.is_empty() {
+        manifest += &format!("exclude = [\"{COPY_FOLDER}\"] # Reverie's crates, which the package carries with it.\n");
+    }
+    let toolchain = format!("[toolchain]\nchannel = \"{}\"\n", dc_build::PINNED_RUST);
     // The manifest is last, so that a folder is not a package until it is whole.
-    let mut files: Vec<(&str, String)> = sources.iter().map(|&(file, text)| (file, text.into())).collect();
-    files.extend([
-        (".gitignore", "/target\n".into()),
-        ("rust-toolchain.toml", format!("[toolchain]\nchannel = \"{}\"\n", dc_build::TESTED_RUST)),
-        ("Cargo.toml", fill(manifest, &values)),
-    ]);
-    if let Some((taken, _)) = files.iter().rev().find(|(file, _)| folder.join(file).symlink_metadata().is_ok()) {
+    let last = [(".gitignore", "/target\n"), ("rust-toolchain.toml", &toolchain), ("Cargo.toml", &manifest)];
+    files.extend(sources.iter().chain(&last).map(|&(file, text)| (file.into(), text.into())));
+    let exists = |file: &PathBuf| folder.join(file).symlink_metadata().is_ok();
+    if let Some((taken, _)) = files.iter().rev().find(|(file, _)| exists(file)) {
         bail!("{} exists already; choose another folder", folder.join(taken).display());
     }
     let editor_files = [
-        (".vscode/extensions.json", VSCODE_EXTENSIONS.into()),
-        (".vscode/launch.json", fill(VSCODE_LAUNCH, &values)),
-        (".vscode/settings.json", VSCODE_SETTINGS.into()),
-        (".vscode/tasks.json", VSCODE_TASKS.into()),
+        (".vscode/extensions.json", VSCODE_EXTENSIONS),
+        (".vscode/launch.json", &fill(VSCODE_LAUNCH, &values)),
+        (".vscode/settings.json", VSCODE_SETTINGS),
+        (".vscode/tasks.json", VSCODE_TASKS),
     ];
     // A folder that is open in the editor may have settings already, and keeps them.
-    let editor_files = editor_files.into_iter().filter(|(file, _)| folder.join(file).symlink_metadata().is_err());
-    let files: Vec<_> = editor_files.chain(files).collect();
-    for inner in files.iter().filter_map(|(file, _)| Path::new(file).parent()).map(|inner| folder.join(inner)) {
+    let editor_files = editor_files.into_iter().map(|(file, text)| (file.into(), text.into()));
+    let files: Vec<_> = editor_files.filter(|(file, _)| !exists(file)).chain(files).collect();
+    for inner in files.iter().filter_map(|(file, _)| file.parent()).map(|inner| folder.join(inner)) {
         fs::create_dir_all(&inner).with_context(|| format!("cannot create {}", inner.display()))?;
     }
-    for (file, contents) in files {
-        dc_build::write_atomically(&folder.join(file), contents.as_bytes())?;
+    for (index, (file, contents)) in files.iter().enumerate() {
+        if let Err(error) = dc_build::write_atomically(&folder.join(file), contents) {
+            // They would be in the way of a second try.
+            files[..index].iter().for_each(|(written, _)| drop(fs::remove_file(folder.join(written))));
+            return Err(error);
+        }
     }
     status::progress("Created", &format!("package `{name}` in {}; try `cargo dc run` there", folder.display()));
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_tool_installed_from_git_pins_its_own_commit() {
-        let record = "[v1]\n\"cargo-dc 0.1.0 (git+https://example.org/reverie?branch=main#0a1b)\" = [\"cargo-dc\"]\n";
-        let dependency = Runtime::from_install_record(record).unwrap().dependency("boot").unwrap();
-        assert_eq!(dependency, r#"{ git = "https://example.org/reverie", rev = "0a1b" }"#);
-        assert_eq!(Runtime::from_install_record("\"cargo-dc 0.1.0 (path+file:///src)\" = []"), None);
-    }
-
-    #[test]
-    fn a_value_is_never_taken_for_a_placeholder() {
-        let values = [("{a}", quoted("\"{b}\"\\")), ("{b}", quoted("2"))];
-        assert_eq!(fill("a = {a}\nb = {b}\n", &values), "a = \"\\\"{b}\\\"\\\\\"\nb = \"2\"\n");
-    }
 }

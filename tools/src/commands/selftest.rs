@@ -22,13 +22,13 @@ pub struct Arguments {
 }
 
 pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
-    let root = arguments.runtime.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let root = arguments.runtime.unwrap_or_else(crate::runtime::built_in);
     ensure!(
         root.join("tests/hardware/Cargo.toml").is_file(),
         "Reverie's tests are not in {}; get its source, and name the folder with --runtime",
         root.display()
     );
-    let root = root.canonicalize()?;
+    let root = dunce::canonicalize(root)?;
     let workspace = Workspace::read(Some(&root.join("Cargo.toml")))?;
     let suites = workspace
         .packages()

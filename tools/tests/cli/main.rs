@@ -5,6 +5,9 @@ mod build;
 mod crashes;
 mod gdb;
 mod hardware;
+mod install;
+#[cfg(unix)]
+mod interrupted;
 mod project;
 mod run;
 mod runtime;

@@ -20,12 +20,16 @@ fn new_replaces_nothing_and_refuses_what_would_not_build() {
     let read = |file| fs::read_to_string(folder.path().join("3d").join(file)).unwrap();
     assert_has(&read("Cargo.toml"), r#"dc-engine = { git = "ssh://git@example.org/a/\"b", rev = "0a1b" }"#);
     assert_eq!(read("rust-toolchain.toml"), include_str!("../../../rust-toolchain.toml"));
+
+    expect(0, cargo_dc("new").arg(folder.path().join("L'été indien")));
+    assert_has(&fs::read_to_string(folder.path().join("L'été indien/Cargo.toml")).unwrap(), "name = \"Lete-indien\"");
 }
 
 #[test]
 fn doctor_says_what_is_missing_and_fails_only_without_rust() {
     let report = expect(0, cargo_dc("doctor").env("DC_FLYCAST", "/absent/flycast")).output;
     assert_has(&report, "missing  Flycast         DC_FLYCAST is `/absent/flycast`");
+    assert_has(&report, "needed for `--on flycast`; get it from https://");
     assert_has(&report, "cargo dc licence FILE");
     assert_has(&expect(1, cargo_dc("doctor").env("RUSTC", "/absent/rustc")).output, "install Rust");
 }
@@ -72,5 +76,11 @@ fn rust_src_comes_from_conda_forge_when_rustup_fails() {
            command -p mkdir -p "$core" && : > "$core/Cargo.toml""#,
     );
     assert_has(&check(), "cache/rust-src/1.95.0/lib/rustlib/src/rust/library");
-    assert!(!check().contains("Fetching"));
+    let errors = check();
+    assert!(!errors.contains("Fetching") && !errors.contains("not been tried"), "{errors}");
+
+    for release in ["1.99.0", "1.96.0-nightly"] {
+        install("rustc", &format!(r#"[ "$1" = -vV ] && echo 'release: {release}' || echo /absent"#));
+        assert_has(&check(), &format!("warning: Reverie has not been tried with Rust {release}, only with 1.95"));
+    }
 }

@@ -9,6 +9,8 @@ mod placement;
 mod scene;
 mod space;
 
+pub use import::blend::blender;
+
 use dc_catalog::classes::model::MODEL;
 use dc_formats::Buffer;
 use dc_formats::model::{Bounds, EXTENSION, Model};

@@ -89,7 +89,7 @@ fn relative(path: &str) -> &str {
 
 fn export(source: &Path, version: u32) -> Result<Opened<(Report, Vec<u8>)>, String> {
     let folder = tempfile::tempdir().map_err(|error| format!("cannot make a folder for Blender's output: {error}"))?;
-    let (program, log) = (program(), folder.path().join("log"));
+    let (program, log) = (blender(), folder.path().join("log"));
     run(&program, source, folder.path(), version, &log).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => format!(
             "reading it needs Blender, and `{}` was not found; install it, set DC_BLENDER to its path, or export glTF",
@@ -124,7 +124,8 @@ fn export(source: &Path, version: u32) -> Result<Opened<(Report, Vec<u8>)>, Stri
     Ok(Opened::Read((report, exported)))
 }
 
-fn program() -> OsString {
+/// The program that reads `.blend` files, which may not be installed: `DC_BLENDER`, or else the usual one.
+pub fn blender() -> OsString {
     const MACOS: &str = "/Applications/Blender.app/Contents/MacOS/Blender";
     let usual = || if Path::new(MACOS).is_file() { MACOS } else { "blender" }.into();
     std::env::var_os("DC_BLENDER").filter(|path| !path.is_empty()).unwrap_or_else(usual)
