@@ -15,7 +15,7 @@ pub enum Error {
         /// The bytes that were needed.
         wanted: usize,
         /// The largest free block.
-        largest: usize,
+        largest_free: usize,
     },
     /// All 64 channels are in use.
     NoChannel,
@@ -29,9 +29,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Format(error) => error.fmt(f),
-            Self::OutOfMemory { wanted, largest } => write!(
+            Self::OutOfMemory { wanted, largest_free } => write!(
                 f,
-                "sound memory has no room for {wanted} bytes (its largest gap has {largest}); \
+                "sound memory has no room for {wanted} bytes (its largest gap has {largest_free}); \
                  drop some sounds, or use ADPCM or a lower rate"
             ),
             Self::NoChannel => f.write_str("all 64 sound channels are in use; stop a voice first"),

@@ -6,7 +6,7 @@
 //! # fn play(console: dc_hal::Peripherals, file: &[u8]) -> Result<(), dc_aica::Error> {
 //! let mut aica = Aica::new(console.sound)?;
 //! let coin = aica.load(&Effect::parse(file)?)?;
-//! let voice = aica.play(&coin, Settings { pan: -0.5, ..Settings::default() })?;
+//! let voice = aica.play(&coin, Settings::new().with_pan(-0.5))?;
 //! aica.adjust(voice, |settings| settings.volume = 0.25)?;
 //! # Ok(())
 //! # }

@@ -45,7 +45,7 @@ impl Heap {
         let mut gaps = self.0.borrow_mut();
         let Some(index) = (0..gaps.len()).filter(|&at| gaps[at].len() >= len).min_by_key(|&at| gaps[at].len()) else {
             drop(gaps);
-            return Err(Error::OutOfMemory { wanted, largest: self.usage().largest_free });
+            return Err(Error::OutOfMemory { wanted, largest_free: self.usage().largest_free });
         };
         let range = gaps[index].start..gaps[index].start + len as u32;
         gaps[index].start = range.end;
@@ -105,7 +105,7 @@ mod tests {
                     blocks.push(new);
                 }
                 Err(error) => {
-                    assert!(matches!(error, Error::OutOfMemory { largest, .. } if largest < wanted));
+                    assert!(matches!(error, Error::OutOfMemory { largest_free, .. } if largest_free < wanted));
                     let capacity = heap.0.borrow().capacity();
                     blocks.retain(|_| random.bool());
                     assert_eq!(heap.0.borrow().capacity(), capacity, "freeing allocated");

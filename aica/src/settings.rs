@@ -12,6 +12,7 @@ pub type Pitch = U16F16;
 
 /// How a sound is played. Values outside their range count as its nearest end.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Settings {
     /// The amplitude, from 0 to 1. The hardware has steps of 0.4 dB.
     pub volume: f32,
@@ -27,11 +28,53 @@ pub struct Settings {
     pub is_paused: bool,
 }
 
-impl Default for Settings {
+impl Settings {
     /// Full volume, in the middle, at the sound's own pitch, with a release just long enough not to click.
-    fn default() -> Self {
+    pub const fn new() -> Self {
         let release = Duration::from_millis(25);
         Self { volume: 1.0, pan: 0.0, pitch: Pitch::ONE, attack: Duration::ZERO, release, is_paused: false }
+    }
+
+    /// Sets [`volume`](Self::volume).
+    #[must_use]
+    pub const fn with_volume(self, volume: f32) -> Self {
+        Self { volume, ..self }
+    }
+
+    /// Sets [`pan`](Self::pan).
+    #[must_use]
+    pub const fn with_pan(self, pan: f32) -> Self {
+        Self { pan, ..self }
+    }
+
+    /// Sets [`pitch`](Self::pitch).
+    #[must_use]
+    pub const fn with_pitch(self, pitch: Pitch) -> Self {
+        Self { pitch, ..self }
+    }
+
+    /// Sets [`attack`](Self::attack).
+    #[must_use]
+    pub const fn with_attack(self, attack: Duration) -> Self {
+        Self { attack, ..self }
+    }
+
+    /// Sets [`release`](Self::release).
+    #[must_use]
+    pub const fn with_release(self, release: Duration) -> Self {
+        Self { release, ..self }
+    }
+
+    /// Sets [`is_paused`](Self::is_paused).
+    #[must_use]
+    pub const fn with_paused(self, is_paused: bool) -> Self {
+        Self { is_paused, ..self }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -8,7 +8,7 @@ pub fn exit(code: u8) -> ! {
     std::process::exit(code.into())
 }
 
-pub fn exit_to_menu(_is_wanted: bool) {}
+pub fn set_exit_to_menu(_is_wanted: bool) {}
 
 pub fn free_heap_memory() -> usize {
     usize::MAX

@@ -45,8 +45,8 @@ pub fn exit(code: u8) -> ! {
 /// Sets whether an [`exit`] with 0 goes to the BIOS's menu, as a game on a disc should, instead of idling.
 ///
 /// It changes nothing under dcload or in a test.
-pub fn exit_to_menu(is_wanted: bool) {
-    platform::exit_to_menu(is_wanted);
+pub fn set_exit_to_menu(is_wanted: bool) {
+    platform::set_exit_to_menu(is_wanted);
 }
 
 /// The bytes that are left on the heap, perhaps not in one piece. It visits every block, with interrupts masked.

@@ -27,7 +27,7 @@ pub enum ErrorKind {
     /// The disc has no data track, or no ISO 9660 volume in it.
     NoFileSystem,
     /// A directory makes no sense.
-    Corrupt,
+    Damaged,
     /// The file is interleaved or in several extents.
     Unsupported,
     /// Nothing has that name.
@@ -73,7 +73,7 @@ impl fmt::Display for ErrorKind {
                 return write!(f, "the drive refused the request (sense key {key}, code {code:#04x})");
             }
             Self::NoFileSystem => "the disc has no ISO 9660 file system",
-            Self::Corrupt => "the disc's file system is damaged: build the image again",
+            Self::Damaged => "the disc's file system is damaged: build the image again",
             Self::Unsupported => "the file is interleaved or in several extents: build the disc with `cargo dc`",
             Self::NotFound => "not on the disc: check the name against what `read_dir` lists",
             Self::NotAFolder => "a file is used as a folder",
@@ -146,7 +146,7 @@ impl embedded_io::Error for Error {
         match self.kind {
             ErrorKind::NotFound => embedded_io::ErrorKind::NotFound,
             ErrorKind::InvalidSeek => embedded_io::ErrorKind::InvalidInput,
-            ErrorKind::Corrupt => embedded_io::ErrorKind::InvalidData,
+            ErrorKind::Damaged => embedded_io::ErrorKind::InvalidData,
             ErrorKind::Unsupported => embedded_io::ErrorKind::Unsupported,
             ErrorKind::OutOfMemory => embedded_io::ErrorKind::OutOfMemory,
             _ => embedded_io::ErrorKind::Other,

@@ -286,7 +286,7 @@ fn damaged_folders_give_errors_and_never_panic() {
         }
         disc.sectors.borrow_mut().insert(number, original);
     }
-    for kind in [ErrorKind::Corrupt, ErrorKind::NoFileSystem, ErrorKind::Unsupported, PAST_THE_END] {
+    for kind in [ErrorKind::Damaged, ErrorKind::NoFileSystem, ErrorKind::Unsupported, PAST_THE_END] {
         assert!(kinds.contains(&kind), "the damage never caused {kind:?}");
     }
 }

@@ -40,11 +40,13 @@ pub fn cable() -> Cable {
 }
 
 /// Tells the video encoder which signals to make. This is for the video driver.
+#[doc(hidden)]
 pub fn set_video_output(cable: Cable) -> Result<(), TimedOut> {
     change(VIDEO_OUTPUT, (cable as u32) << 8)
 }
 
-/// Holds the AICA's ARM processor in reset, or lets it run. This is for the sound driver.
+/// Holds the AICA's ARM processor in reset, or lets it run.
+#[doc(hidden)]
 pub fn set_sound_cpu_reset(held: bool) -> Result<(), TimedOut> {
     change(SOUND_CPU_RESET, held.into())
 }

@@ -41,12 +41,14 @@ pub fn set_level(left: u8, right: u8) -> Result<(), TimedOut> {
 }
 
 /// Makes CD audio audible at full level, unless the program has chosen a level. This is for the drive's driver.
+#[doc(hidden)]
 pub fn enable() -> Result<(), TimedOut> {
     if LEVEL_IS_SET.load(Ordering::Relaxed) { Ok(()) } else { set_level(FULL, FULL) }
 }
 
 /// The first time, stops whatever the BIOS or a loader left running in the sound chip, and turns its master volume up.
 /// This is for the sound driver.
+#[doc(hidden)]
 pub fn open_mixer() -> Result<(), TimedOut> {
     if MIXER_IS_OPEN.load(Ordering::Relaxed) {
         return Ok(());

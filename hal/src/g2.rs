@@ -120,6 +120,7 @@ fn sound_dma() -> &'static SoundDma {
 ///
 /// The caller must own the sound token, and no transfer may be running. Both addresses are physical; they and `len` are
 /// multiples of 32. The source must be written back from the cache, and stay as it is until the transfer ends.
+#[doc(hidden)]
 pub unsafe fn start_sound_dma(from: u32, to: u32, len: u32) {
     let dma = sound_dma();
     // SAFETY: the caller vouches for the channel and the addresses.
@@ -136,11 +137,13 @@ pub unsafe fn start_sound_dma(from: u32, to: u32, len: u32) {
 }
 
 /// Whether a transfer to sound memory has yet to end.
+#[doc(hidden)]
 pub fn is_sound_dma_running() -> bool {
     sound_dma().start.read() & 1 != 0
 }
 
 /// Abandons the transfer to sound memory, if there is one. It ends within a burst of 32 bytes.
+#[doc(hidden)]
 pub fn stop_sound_dma() {
     // SAFETY: a transfer that ends early leaves only sound memory incomplete.
     unsafe { sound_dma().enable.write(0) };

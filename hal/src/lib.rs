@@ -71,7 +71,7 @@ pub struct Peripherals {
     pub gdrom: token::Gdrom,
     /// For `dc-maple`.
     pub maple: token::Maple,
-    /// For a sound driver.
+    /// For `dc-aica`.
     pub sound: token::Sound,
     /// The processor's fast way of writing to devices.
     pub store_queues: StoreQueues,

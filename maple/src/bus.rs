@@ -9,11 +9,11 @@ use crate::Port;
 use crate::frame::{Reply, Request, Word};
 
 /// For each port: its device, and two requests for each slot.
-const MOST_REQUESTS: usize = 5 * Port::ALL.len();
+const MAX_REQUESTS: usize = 5 * Port::ALL.len();
 /// The longest frame that a device could send, whatever it was asked.
 const REPLY_WORDS: usize = 256;
 /// Each request has a descriptor and the reply's address. The light gun's descriptor may follow.
-const TABLE_WORDS: usize = MOST_REQUESTS * (2 + Request::MOST_WORDS) + 3;
+const TABLE_WORDS: usize = MAX_REQUESTS * (2 + Request::MAX_WORDS) + 3;
 const LAST_DESCRIPTOR: u8 = 0x80;
 const WATCH_GUN: u8 = 2;
 const NO_REPLY: Word = [0xFF; 4];
@@ -48,17 +48,17 @@ fn registers() -> &'static Registers {
 
 struct Buffers {
     table: Aligned<[Word; TABLE_WORDS]>,
-    replies: Aligned<[[Word; REPLY_WORDS]; MOST_REQUESTS]>,
+    replies: Aligned<[[Word; REPLY_WORDS]; MAX_REQUESTS]>,
 }
 
 /// Static, so that a [`Bus`] can be moved or dropped in mid-transfer.
 static mut BUFFERS: Buffers =
-    Buffers { table: Aligned([[0; 4]; TABLE_WORDS]), replies: Aligned([[[0; 4]; REPLY_WORDS]; MOST_REQUESTS]) };
+    Buffers { table: Aligned([[0; 4]; TABLE_WORDS]), replies: Aligned([[[0; 4]; REPLY_WORDS]; MAX_REQUESTS]) };
 
 /// The bus. Its buffers can be reached only while no transfer runs.
 pub struct Bus {
     /// The port and unit of each request that has been sent.
-    sent: heapless::Vec<(Port, u8), MOST_REQUESTS>,
+    sent: heapless::Vec<(Port, u8), MAX_REQUESTS>,
 }
 
 impl Bus {
@@ -122,7 +122,7 @@ impl Bus {
 /// The requests of the next transfer.
 pub struct Table<'a> {
     buffers: &'a mut Buffers,
-    sent: heapless::Vec<(Port, u8), MOST_REQUESTS>,
+    sent: heapless::Vec<(Port, u8), MAX_REQUESTS>,
     words: usize,
     /// Where the last descriptor is.
     last: usize,

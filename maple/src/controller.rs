@@ -7,7 +7,7 @@ use crate::edges::Edges;
 use crate::frame::Word;
 use crate::{I1F15, U1F15};
 
-const CENTRE: u8 = 128;
+const CENTER: u8 = 128;
 
 bitflags! {
     /// A set of buttons. The standard pad has A, B, X, Y, Start and one direction pad.
@@ -115,7 +115,7 @@ pub struct Controller {
 }
 
 impl Controller {
-    const AXES_AT_REST: [u8; 6] = [0, 0, CENTRE, CENTRE, CENTRE, CENTRE];
+    const AXES_AT_REST: [u8; 6] = [0, 0, CENTER, CENTER, CENTER, CENTER];
 
     pub(crate) fn new(definition: u32) -> Self {
         let capabilities = Capabilities {
@@ -161,12 +161,12 @@ impl Controller {
 
     /// The analogue stick.
     pub fn stick(&self) -> Stick {
-        Stick { x: centred(self.axes[2]), y: centred(self.axes[3]) }
+        Stick { x: centered(self.axes[2]), y: centered(self.axes[3]) }
     }
 
     /// The second analogue stick, which the standard pad lacks.
     pub fn second_stick(&self) -> Stick {
-        Stick { x: centred(self.axes[4]), y: centred(self.axes[5]) }
+        Stick { x: centered(self.axes[4]), y: centered(self.axes[5]) }
     }
 
     /// The left trigger, from 0 to 1.
@@ -180,8 +180,8 @@ impl Controller {
     }
 }
 
-fn centred(raw: u8) -> I1F15 {
-    I1F15::from_bits((i16::from(raw) - i16::from(CENTRE)) << 8)
+fn centered(raw: u8) -> I1F15 {
+    I1F15::from_bits((i16::from(raw) - i16::from(CENTER)) << 8)
 }
 
 fn pulled(raw: u8) -> U1F15 {
@@ -209,7 +209,7 @@ mod tests {
 
     #[test]
     fn the_dead_zone_is_round_and_has_no_step() {
-        let at = |x, y| Stick { x: centred(x), y: centred(y) }.with_dead_zone(0.25);
+        let at = |x, y| Stick { x: centered(x), y: centered(y) }.with_dead_zone(0.25);
         assert_eq!(at(150, 106), (0.0, 0.0));
         assert!((0.001..0.02).contains(&at(161, 128).0));
         assert_eq!(at(0, 128), (-1.0, 0.0));

@@ -21,7 +21,7 @@ pub enum Request<'a> {
 
 impl Request<'_> {
     /// The longest: a picture for a VMU's screen.
-    pub const MOST_WORDS: usize = 3 + 48;
+    pub const MAX_WORDS: usize = 3 + 48;
 
     /// Gives how many words the frame takes.
     pub fn encode(self, port: Port, unit: u8, frame: &mut [Word]) -> usize {

@@ -192,15 +192,15 @@ impl Maple {
         Port::ALL.into_iter().filter_map(|port| Some((port, self.controller(port)?)))
     }
 
-    /// The number of the latest vertical blank, whether or not it has been polled. The count wraps.
-    pub fn blank(&self) -> u32 {
+    /// How many vertical blanks the driver has seen, whether or not they have been polled. The count wraps.
+    pub fn vblanks(&self) -> u32 {
         driver::with(|driver| driver.history.latest()).unwrap_or(0)
     }
 
-    /// Each port's controller as it was when a [`blank`](Self::blank) began, with no presses or releases. It is `None`
-    /// for a blank that is yet to come, or is forgotten.
-    pub fn controllers_at(&self, blank: u32) -> Option<[Option<Controller>; 4]> {
-        driver::with(|driver| driver.history.at(blank).cloned())?
+    /// Each port's controller as it was when [`vblanks`](Self::vblanks) reached `vblank`, with no presses or releases.
+    /// It is `None` for a blank that is yet to come, or is forgotten.
+    pub fn controllers_at(&self, vblank: u32) -> Option<[Option<Controller>; 4]> {
+        driver::with(|driver| driver.history.at(vblank).cloned())?
     }
 
     /// The keyboard in `port`, if there is one.

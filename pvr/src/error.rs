@@ -11,14 +11,14 @@ pub enum Error {
     /// No free stretch of video memory can hold a texture.
     OutOfVideoMemory {
         /// The texture's size in bytes.
-        needed: usize,
+        wanted: usize,
         /// The longest free stretch, in bytes.
         largest_free: usize,
     },
     /// Palette memory is full. It holds four palettes of 256 colours, or sixteen of 16 in the place of each.
     OutOfPalettes,
     /// A texture's file is damaged, or its layout is one that the hardware lacks.
-    Texture(dc_formats::Error),
+    Format(dc_formats::Error),
     /// A texture, palette or buffer does not suit the call, for the reason given here.
     Unsuitable(&'static str),
     /// A frame was dropped because it drew stride textures of different widths.
@@ -46,14 +46,14 @@ impl fmt::Display for Error {
             Self::BuffersTooLarge => {
                 f.write_str("the frame buffers and lists do not fit in video memory; configure fewer vertices or tile entries")
             }
-            Self::OutOfVideoMemory { needed, largest_free } => write!(
+            Self::OutOfVideoMemory { wanted, largest_free } => write!(
                 f,
-                "a texture needs {needed} bytes of video memory and the largest gap is {largest_free}; use fewer or smaller textures"
+                "a texture needs {wanted} bytes of video memory and the largest gap is {largest_free}; use fewer or smaller textures"
             ),
             Self::OutOfPalettes => {
                 f.write_str("palette memory is full; share a palette with Style::with_palette, or use 4-bit textures")
             }
-            Self::Texture(cause) => cause.fmt(f),
+            Self::Format(cause) => cause.fmt(f),
             Self::Unsuitable(reason) => f.write_str(reason),
             Self::MixedStrides => f.write_str(
                 "frame dropped: its stride textures differ in width; give them one width, or widths that are powers of two",
@@ -79,6 +79,6 @@ impl core::error::Error for Error {}
 
 impl From<dc_formats::Error> for Error {
     fn from(cause: dc_formats::Error) -> Self {
-        Self::Texture(cause)
+        Self::Format(cause)
     }
 }

@@ -16,7 +16,7 @@ pub fn allow() {
     IS_ALLOWED.store(true, Relaxed);
 }
 
-pub fn exit_to_menu(is_wanted: bool) {
+pub fn set_exit_to_menu(is_wanted: bool) {
     IS_WANTED.store(is_wanted, Relaxed);
 }
 

@@ -18,7 +18,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 use dc_hal::{Peripherals, console, crash, interrupt, system};
 
 pub use self::heap::{allocation_count, free_heap_memory};
-pub use self::menu::exit_to_menu;
+pub use self::menu::set_exit_to_menu;
 use crate::Termination;
 #[cfg(not(feature = "gdb"))]
 use exception::on_fault as on_exception;

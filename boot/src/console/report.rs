@@ -8,7 +8,7 @@ use super::backtrace::{self, Walk};
 use super::exception::Context;
 
 /// With five to a line, they fit on the screen.
-const MOST_ENTRIES: u32 = 40;
+const MAX_ENTRIES: u32 = 40;
 
 /// Writes `label`, and `value` in hexadecimal.
 #[inline(never)]
@@ -56,7 +56,7 @@ fn write_backtrace(context: &Context) {
         repeats = 0;
         if !has_caller {
             return;
-        } else if entries == MOST_ENTRIES {
+        } else if entries == MAX_ENTRIES {
             return write(b" ...\n");
         }
     }

@@ -213,11 +213,9 @@ impl Hardware {
 
 /// Rounded to less than the ear can tell, so that a slow change seldom has to cross the bus.
 fn settings(mix: &Mix, playing: &Playing) -> Settings {
-    Settings {
-        volume: f32::from_bits(mix.volume(playing).to_bits() & !0x3_FFFF),
-        pan: (playing.pan * 32.0) as i32 as f32 / 32.0,
-        pitch: Pitch::from_bits((playing.options.pitch * 65_536.0) as u32),
-        is_paused: playing.is_halted(),
-        ..Settings::default()
-    }
+    Settings::new()
+        .with_volume(f32::from_bits(mix.volume(playing).to_bits() & !0x3_FFFF))
+        .with_pan((playing.pan * 32.0) as i32 as f32 / 32.0)
+        .with_pitch(Pitch::from_bits((playing.options.pitch * 65_536.0) as u32))
+        .with_paused(playing.is_halted())
 }

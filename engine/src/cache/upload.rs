@@ -104,7 +104,7 @@ impl Slot<Texture> {
         let needed = data.layout.data_len();
         let spare = self.record.cache.spare(Memory::Video).saturating_add(self.record.held(Memory::Video));
         if spare < needed {
-            return Err(dc_pvr::Error::OutOfVideoMemory { needed, largest_free: spare });
+            return Err(dc_pvr::Error::OutOfVideoMemory { wanted: needed, largest_free: spare });
         }
         let texture = data.with_image(|image| load(image))?;
         let mut place = self.device.texture.borrow_mut();
@@ -170,7 +170,7 @@ impl Handle<Sound> {
         let effect = Effect::parse(&data.file).map_err(|cause| about(cause.into()))?;
         let wanted = data.file.len();
         if !record.cache.fit_budget(Memory::Sound, wanted) {
-            return Err(about(dc_aica::Error::OutOfMemory { wanted, largest: record.cache.spare(Memory::Sound) }));
+            return Err(about(dc_aica::Error::OutOfMemory { wanted, largest_free: record.cache.spare(Memory::Sound) }));
         }
         let sound = record.cache.with_sound_memory(&mut || aica.load(&effect)).map_err(about)?;
         slot.device.sound.replace(Some(sound.clone()));

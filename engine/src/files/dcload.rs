@@ -22,7 +22,8 @@ impl Host for Dcload {
 
 impl Contents for File {
     fn size(&self) -> u32 {
-        self.len()
+        // A file on the host is under 2 GiB.
+        self.len() as u32
     }
 
     fn read_at(&mut self, offset: u32, buffer: &mut [u8]) -> Result<(), ErrorKind> {

@@ -136,7 +136,7 @@ impl Files {
             let failed = |error| Error::new(&folder, error);
             // A damaged disc may have a folder inside itself.
             if folder.len() > MAX_PATH_LEN {
-                return Err(Error::new(&folder, ErrorKind::Disc(dc_gdrom::ErrorKind::Corrupt)));
+                return Err(Error::new(&folder, ErrorKind::Disc(dc_gdrom::ErrorKind::Damaged)));
             }
             for entry in disc.read_dir(&folder).map_err(failed)? {
                 match entry.map_err(failed)? {

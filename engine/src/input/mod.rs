@@ -68,7 +68,7 @@ pub struct Input {
 impl Input {
     pub(crate) fn new(token: token::Maple, gpu: &Gpu) -> Self {
         let (maple, players) = (Maple::new(token), core::array::from_fn(|_| Player::new()));
-        let mut input = Self { read: maple.blank().wrapping_sub(1), maple, players, offset: 0, stale_until: None };
+        let mut input = Self { read: maple.vblanks().wrapping_sub(1), maple, players, offset: 0, stale_until: None };
         input.skip(gpu);
         input.drop_stale();
         input
@@ -132,7 +132,7 @@ impl Input {
 
     /// Keeps what has been pressed since the latest step from the next.
     pub(crate) fn skip(&mut self, gpu: &Gpu) {
-        let (bus, video) = interrupt::free(|_| (self.maple.blank(), gpu.vblanks()));
+        let (bus, video) = interrupt::free(|_| (self.maple.vblanks(), gpu.vblanks()));
         (self.offset, self.stale_until) = (bus.wrapping_sub(video), Some(bus));
     }
 

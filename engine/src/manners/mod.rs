@@ -98,7 +98,7 @@ impl Drop for Engine {
 }
 
 pub(crate) fn start(engine: &mut Engine, config: Config) -> Result<(), Error> {
-    dc_boot::exit_to_menu(true);
+    dc_boot::set_exit_to_menu(true);
     engine.manners.drive = engine.cache.files().disc().map(|disc| disc.drive().clone());
     engine.add_module(&MODULE);
     engine.add_module(&MESSAGE);

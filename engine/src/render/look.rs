@@ -76,7 +76,7 @@ impl Look {
             cull: match (source.is_double_sided, is_mirrored) {
                 (true, _) => Cull::None,
                 (false, false) => Cull::Clockwise,
-                (false, true) => Cull::Anticlockwise,
+                (false, true) => Cull::CounterClockwise,
             },
             wrap: source.wrap,
             is_pixelated: source.is_pixelated,

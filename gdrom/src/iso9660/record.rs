@@ -58,12 +58,12 @@ pub struct DirEntry {
 impl DirEntry {
     /// `bytes` starts with the record, and may go on past it.
     pub(super) fn parse(bytes: &[u8], names: Names) -> Result<Self, ErrorKind> {
-        let record = bytes.first().and_then(|&length| bytes.get(..length.into())).ok_or(ErrorKind::Corrupt)?;
-        let (header, rest) = record.split_first_chunk::<HEADER_SIZE>().ok_or(ErrorKind::Corrupt)?;
-        let identifier = rest.get(..header[32].into()).ok_or(ErrorKind::Corrupt)?;
+        let record = bytes.first().and_then(|&length| bytes.get(..length.into())).ok_or(ErrorKind::Damaged)?;
+        let (header, rest) = record.split_first_chunk::<HEADER_SIZE>().ok_or(ErrorKind::Damaged)?;
+        let identifier = rest.get(..header[32].into()).ok_or(ErrorKind::Damaged)?;
         let word = |at: usize| u32::from_le_bytes([header[at], header[at + 1], header[at + 2], header[at + 3]]);
         if word(2) >= SECTOR_LIMIT {
-            return Err(ErrorKind::Corrupt);
+            return Err(ErrorKind::Damaged);
         }
         // Extended attributes come before the data.
         let extent = Extent { start: word(2) + u32::from(header[1]), length: word(10) };

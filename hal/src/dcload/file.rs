@@ -41,8 +41,8 @@ impl File {
     }
 
     /// Its size in bytes when it was opened. Reads end there.
-    pub fn len(&self) -> u32 {
-        self.len
+    pub fn len(&self) -> u64 {
+        self.len.into()
     }
 
     /// Whether it had no bytes when it was opened.
@@ -51,8 +51,8 @@ impl File {
     }
 
     /// Where the next read starts.
-    pub fn position(&self) -> u32 {
-        self.position
+    pub fn position(&self) -> u64 {
+        self.position.into()
     }
 }
 
@@ -92,7 +92,7 @@ impl Seek for File {
             SeekFrom::End(offset) => u64::from(self.len).checked_add_signed(offset),
             SeekFrom::Current(offset) => u64::from(self.position).checked_add_signed(offset),
         };
-        self.position = position.filter(|&position| position <= i32::MAX as u64).ok_or(Error::Seek)? as u32;
+        self.position = position.filter(|&position| position <= i32::MAX as u64).ok_or(Error::InvalidSeek)? as u32;
         Ok(self.position.into())
     }
 }

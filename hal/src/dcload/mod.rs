@@ -51,6 +51,7 @@ enum Number {
 
 /// How the loader reaches the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Link {
     /// dcload-serial, which owns the serial port.
     Serial,
@@ -69,11 +70,9 @@ pub enum Error {
     /// The path is empty, holds a zero byte, or is longer than 255 bytes.
     BadPath,
     /// The position is before the start of the file, or past 2 GiB.
-    Seek,
+    InvalidSeek,
     /// The host could not read the file.
     Failed,
-    /// `dc-tool` was started without `-g`, or GDB has gone.
-    NoDebugger,
 }
 
 impl fmt::Display for Error {
@@ -82,9 +81,8 @@ impl fmt::Display for Error {
             Self::NoHost => "there is no host: dc-tool did not start this program, or was given -n",
             Self::NotFound => "the host has no such file; its names are case-sensitive",
             Self::BadPath => "a path on the host has 1 to 255 bytes, none of them zero",
-            Self::Seek => "the position is before the start of the file, or past 2 GiB",
+            Self::InvalidSeek => "the position is before the start of the file, or past 2 GiB",
             Self::Failed => "the host could not read the file; it may be a folder, or over 2 GiB",
-            Self::NoDebugger => "GDB is not there: start dc-tool with -g",
         })
     }
 }
@@ -95,9 +93,9 @@ impl embedded_io::Error for Error {
     fn kind(&self) -> embedded_io::ErrorKind {
         use embedded_io::ErrorKind;
         match self {
-            Self::NoHost | Self::NoDebugger => ErrorKind::NotConnected,
+            Self::NoHost => ErrorKind::NotConnected,
             Self::NotFound => ErrorKind::NotFound,
-            Self::BadPath | Self::Seek => ErrorKind::InvalidInput,
+            Self::BadPath | Self::InvalidSeek => ErrorKind::InvalidInput,
             Self::Failed => ErrorKind::Other,
         }
     }
@@ -162,17 +160,17 @@ pub(crate) fn write(mut bytes: &[u8]) {
 /// Sends bytes to GDB through `dc-tool -g`. Then, unless `receive` is empty, waits for some from GDB, and gives their count.
 ///
 /// The first call waits for GDB to connect. dcload has no way of looking for bytes without waiting for them.
-pub fn gdb_exchange(mut send: &[u8], receive: &mut [u8]) -> Result<usize, Error> {
-    entry().ok_or(Error::NoHost)?;
+/// Nothing comes back if `dc-tool` lacks `-g`, or GDB has gone.
+pub(crate) fn gdb_exchange(mut send: &[u8], receive: &mut [u8]) -> Option<usize> {
     loop {
         let (part, rest) = send.split_at(send.len().min(LONGEST_GDB_PART));
         let room = if rest.is_empty() { receive.len().min(LONGEST_GDB_PART) } else { 0 };
         let (from, to) = (part.as_ptr().expose_provenance(), receive.as_mut_ptr().expose_provenance());
         // SAFETY: the loader reads `part`, and writes at most `room` bytes.
         let count = unsafe { call(Number::Gdb, from, part.len() << 16 | room, to) };
-        let count = count.filter(|&count| count <= room && (count > 0 || room == 0)).ok_or(Error::NoDebugger)?;
+        let count = count.filter(|&count| count <= room && (count > 0 || room == 0))?;
         if rest.is_empty() {
-            return Ok(count);
+            return Some(count);
         }
         send = rest;
     }

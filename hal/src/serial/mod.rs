@@ -7,7 +7,7 @@
 //! # let console = unsafe { dc_hal::Peripherals::steal() };
 //! use dc_hal::serial::{Config, Port};
 //!
-//! let mut port = Port::open(console.serial, Config::new(115_200)?)?;
+//! let mut port = Port::new(console.serial, Config::new(115_200)?)?;
 //! let mut typed = [0; 64];
 //! let count = port.try_read(&mut typed)?;
 //! port.try_write(&typed[..count]);
@@ -73,6 +73,6 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
-/// The right to [open](Port::open) the serial port.
+/// The right to [open](Port::new) the serial port.
 #[derive(Debug)]
 pub struct Serial(pub(crate) ());

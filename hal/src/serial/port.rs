@@ -32,7 +32,7 @@ pub struct Port {
 
 impl Port {
     /// Sends what was printed before, and changes to `config`. This fails only under dcload-serial or the GDB stub.
-    pub fn open(_serial: Serial, config: Config) -> Result<Self, Error> {
+    pub fn new(_serial: Serial, config: Config) -> Result<Self, Error> {
         if dcload::may_be(dcload::Link::Serial) {
             return Err(Error::OwnedByLoader);
         }
@@ -90,7 +90,7 @@ impl Port {
     }
 
     /// Closes the port, as dropping it does, and gives back the right to open it.
-    pub fn close(self) -> Serial {
+    pub fn free(self) -> Serial {
         Serial(())
     }
 }

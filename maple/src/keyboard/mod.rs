@@ -15,7 +15,7 @@ use crate::frame::Word;
 const REPEAT_DELAY: u8 = 30;
 const REPEAT_PERIOD: u8 = 2;
 /// Strokes beyond these, between two polls, are lost.
-const MOST_STROKES: usize = 32;
+const MAX_STROKES: usize = 32;
 const TOO_MANY_KEYS: u8 = 1;
 
 /// A set of keys.
@@ -65,7 +65,7 @@ pub struct Stroke {
 pub struct Keyboard {
     layout: Layout,
     keys: Edges<Keys>,
-    strokes: heapless::Vec<Stroke, MOST_STROKES>,
+    strokes: heapless::Vec<Stroke, MAX_STROKES>,
     caps_lock: bool,
     /// The last key to go down, and the frames until it repeats.
     repeating: Option<(Key, u8)>,

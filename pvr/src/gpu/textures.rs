@@ -130,7 +130,7 @@ impl Gpu {
         }
         renderer::wait()?;
         self.allocate_at_once(bytes).ok_or_else(|| Error::OutOfVideoMemory {
-            needed: bytes,
+            wanted: bytes,
             largest_free: self.memory.borrow().heap.largest_gap(),
         })
     }

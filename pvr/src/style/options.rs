@@ -7,7 +7,7 @@ pub enum Cull {
     /// Draw both sides.
     None = 0,
     /// Leave out those that run anticlockwise.
-    Anticlockwise = 2,
+    CounterClockwise = 2,
     /// Leave out those that run clockwise: the backs of a converted mesh.
     Clockwise = 3,
 }

@@ -22,7 +22,7 @@ fn main(console: Peripherals) {
     let (chime, _bytes) = upload.wait().unwrap();
 
     for (pitch, pan) in SCALE.into_iter().zip([-1.0, -0.5, 0.0, 0.5, 1.0]) {
-        aica.play(&chime, Settings { pitch: Pitch::from_num(pitch), pan, ..Settings::default() }).unwrap();
+        aica.play(&chime, Settings::new().with_pitch(Pitch::from_num(pitch)).with_pan(pan)).unwrap();
         time::delay(Duration::from_millis(400));
     }
 
@@ -31,7 +31,7 @@ fn main(console: Peripherals) {
     let header = Header { loop_start: Some(0), ..Header::effect(format, 100) };
     let tone = aica.load(&Effect::new(header, &[&triangle]).unwrap()).unwrap();
     let [attack, release] = [200, 1000].map(Duration::from_millis);
-    let voice = aica.play(&tone, Settings { volume: 0.3, attack, release, ..Settings::default() }).unwrap();
+    let voice = aica.play(&tone, Settings::new().with_volume(0.3).with_attack(attack).with_release(release)).unwrap();
     time::delay(Duration::from_millis(500));
     aica.stop(voice).unwrap();
     while aica.is_playing(voice).unwrap() {

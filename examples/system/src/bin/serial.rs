@@ -9,7 +9,7 @@ use embedded_io::{Read, Write};
 #[dc_boot::entry]
 fn main(console: dc_hal::Peripherals) -> Result<(), Error> {
     let config = Config::new(115_200)?;
-    let mut port = Port::open(console.serial, config)?;
+    let mut port = Port::new(console.serial, config)?;
     dc_hal::println!("Listening at {} baud", config.baud_rate());
     let mut bytes = [0; 64];
     loop {

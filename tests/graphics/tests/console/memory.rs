@@ -32,7 +32,7 @@ fn a_dropped_texture_outlives_the_frame_that_draws_it(console: Peripherals) {
         let mut frame = gpu.frame();
         frame.draw(&textured(&texture)).strip(&square(0, 1.0, WHITE));
         drop(texture);
-        assert!(matches!(frame.load_texture(&black), Err(Error::OutOfVideoMemory { needed: 128, .. })));
+        assert!(matches!(frame.load_texture(&black), Err(Error::OutOfVideoMemory { wanted: 128, .. })));
         frame.commit().unwrap();
         drop(gpu.load_texture(&black).unwrap());
         check_pixels(&mut gpu, &[QUARTERS]);

@@ -33,7 +33,7 @@ fn styles_cull_wrap_combine_and_blend(console: Peripherals) {
     let plain = Style::new();
     let mut frame = gpu.frame();
     frame.draw(&plain.with_cull(Cull::Clockwise)).strip(&square(0, 1.0, GREEN));
-    frame.draw(&plain.with_cull(Cull::Anticlockwise)).strip(&square(1, 1.0, RED));
+    frame.draw(&plain.with_cull(Cull::CounterClockwise)).strip(&square(1, 1.0, RED));
     frame.draw(&plain.with_depth_write(false)).strip(&square(2, 2.0, RED));
     frame.draw(&plain).strip(&square(2, 1.0, GREEN));
     let mut flat = square(3, 1.0, GREEN);

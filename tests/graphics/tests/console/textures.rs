@@ -215,7 +215,7 @@ fn unsuitable_textures_and_data_are_refused(console: Peripherals) {
         assert!(matches!(gpu.start_yuv_update(texture, Buffer::new(384).unwrap()), Err((Error::Unsuitable(_), ..))));
     }
     let (error, file) = gpu.start_load(Buffer::from_slice(b"DCTX").unwrap()).unwrap_err();
-    assert_eq!((error, &file[..]), (Error::Texture(dc_formats::Error::Truncated), &b"DCTX"[..]));
+    assert_eq!((error, &file[..]), (Error::Format(dc_formats::Error::Truncated), &b"DCTX"[..]));
 
     let mut strides = [96, 160].map(|width| quarters(&mut gpu, Layout::rows(Rgb565, width, 8).unwrap()));
     assert_eq!(show(&mut gpu, &strides), Err(Error::MixedStrides));

@@ -49,7 +49,7 @@ fn main(console: Peripherals) {
             }
         }
         2 => {
-            let port = serial::Port::open(console.serial, serial::Config::CONSOLE);
+            let port = serial::Port::new(console.serial, serial::Config::CONSOLE);
             assert_eq!(port.err(), Some(serial::Error::OwnedByLoader));
             println!("Hello, loader");
             dc_boot::exit(7)

@@ -27,7 +27,7 @@ fn read_and_seek() -> Result<(), Error> {
         other.seek(to)?;
         assert_eq!((other.read(&mut line)?, &line), (5, expected));
     }
-    assert_eq!((other.seek(SeekFrom::Current(-46)), other.position()), (Err(Error::Seek), 45));
+    assert_eq!((other.seek(SeekFrom::Current(-46)), other.position()), (Err(Error::InvalidSeek), 45));
     other.seek(SeekFrom::End(1))?;
     assert_eq!((other.read(&mut line)?, File::open("empty")?.read(&mut line)?), (0, 0));
     assert_eq!(File::open("absent").err(), Some(Error::NotFound));
@@ -40,7 +40,7 @@ fn use_what_is_free(mut console: Peripherals, link: Link) {
     let owned = Err(performance::Unavailable::OwnedByLoader);
     let is_owned = console.counters.each_mut().map(|counter| counter.start(performance::Event::Cycles) == owned);
     assert_eq!(is_owned, [false, link == Link::Ip]);
-    let port = serial::Port::open(console.serial, serial::Config::CONSOLE);
+    let port = serial::Port::new(console.serial, serial::Config::CONSOLE);
     assert_eq!(port.err(), (link == Link::Serial).then_some(serial::Error::OwnedByLoader));
 }
 

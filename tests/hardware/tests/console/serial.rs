@@ -19,7 +19,7 @@ fn other_end(action: &str) {
 }
 
 fn open(console: Peripherals, config: Config) -> Port {
-    match Port::open(console.serial, config) {
+    match Port::new(console.serial, config) {
         Err(Error::OwnedByLoader) => skip("dcload has the serial port"),
         result => result.unwrap(),
     }

@@ -70,7 +70,7 @@ impl Game {
         if pad::step(maple, self.frames, signs)
             && let Some((level, _)) = &self.level
         {
-            signs.sound(aica.play(&level.hit, Settings { pan: self.random.f32() - 0.5, ..Settings::default() }));
+            signs.sound(aica.play(&level.hit, Settings::new().with_pan(self.random.f32() - 0.5)));
         }
         self.saves.step(maple.vmu(Slot::A1), signs);
         // Six times a second is plenty for two seconds of buffer, and keeps the hour short.

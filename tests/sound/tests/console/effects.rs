@@ -38,8 +38,7 @@ fn volume_pan_pitch_and_pause_change_while_a_voice_plays(console: Peripherals) {
         aica.adjust(voice, |settings| (settings.volume, settings.pan) = (volume, pan)).unwrap();
         listen(10).assert_gains(gains);
     }
-    aica.adjust(voice, |settings| *settings = Settings { pitch: Pitch::from_num(1.25), ..Settings::default() })
-        .unwrap();
+    aica.adjust(voice, |settings| *settings = Settings::new().with_pitch(Pitch::from_num(1.25))).unwrap();
     listen(200).assert_periods([80; 2]);
     aica.set_master_volume(0.25).unwrap();
     listen(10).assert_gains([0.25; 2]);
@@ -54,7 +53,7 @@ fn volume_pan_pitch_and_pause_change_while_a_voice_plays(console: Peripherals) {
 fn a_slow_attack_rises_from_silence(console: Peripherals) {
     let mut aica = Aica::new(console.sound).unwrap();
     let tone = load_tone(&mut aica, Encoding::Pcm16);
-    aica.play(&tone, Settings { attack: Duration::from_millis(200), ..Settings::default() }).unwrap();
+    aica.play(&tone, Settings::new().with_attack(Duration::from_millis(200))).unwrap();
     assert!(listen(20).peaks[0] < 2000);
     listen(200).assert_gains([1.0; 2]);
 }
@@ -82,7 +81,7 @@ fn a_voice_ends_on_time_whatever_its_pitch_becomes(console: Peripherals) {
 fn sixty_four_channels_play_at_once_and_no_more(console: Peripherals) {
     let mut aica = Aica::new(console.sound).unwrap();
     let tone = load_tone(&mut aica, Encoding::Adpcm);
-    let quiet = Settings { volume: 0.02, ..Settings::default() };
+    let quiet = Settings::new().with_volume(0.02);
     let voices: Vec<_> = (0..64).map(|_| aica.play(&tone, quiet).unwrap()).collect();
     assert_eq!(aica.play(&tone, quiet), Err(Error::NoChannel));
     pause(5);
@@ -111,7 +110,7 @@ fn full_memory_is_an_error_but_a_stopped_sound_makes_room(console: Peripherals) 
     let silence = alloc::vec![0; 131_000];
     let effect = Effect::new(Header::effect(format(Encoding::Pcm16, 2), 65_500), &[&silence, &silence]).unwrap();
     let mut sounds: Vec<_> = (0..8).map(|_| aica.load(&effect).unwrap()).collect();
-    assert_eq!(aica.load(&effect).unwrap_err(), Error::OutOfMemory { wanted: 262_016, largest: 992 });
+    assert_eq!(aica.load(&effect).unwrap_err(), Error::OutOfMemory { wanted: 262_016, largest_free: 992 });
     aica.play(&sounds.pop().unwrap(), Settings::default()).unwrap();
     assert!(aica.load(&effect).is_err());
     aica.stop_all().unwrap();
@@ -123,7 +122,7 @@ fn dma_uploads_while_the_processor_uses_the_chip(console: Peripherals) {
     let mut aica = Aica::new(console.sound).unwrap();
     let (tone, other) = (load_tone(&mut aica, Encoding::Pcm8), stereo_file(100));
     let upload = aica.start_load(stereo_file(30_000)).unwrap();
-    aica.play(&tone, Settings { volume: 0.0, ..Settings::default() }).unwrap();
+    aica.play(&tone, Settings::new().with_volume(0.0)).unwrap();
     assert!(!upload.is_done());
     let (error, other) = aica.start_load(other).unwrap_err();
     assert_eq!(error, Error::Busy);
