@@ -79,6 +79,8 @@ pub struct Engine {
     phase: Phase,
 }
 
+crate::describe::debug_with!(Engine { clock, scenes, world });
+
 const _: () = assert!(size_of::<Engine>() <= 1024, "box the new field");
 
 /// The [`Peripherals`] that the engine has not taken.
@@ -257,7 +259,7 @@ impl Engine {
     }
 
     fn run_step_hooks(&mut self) -> Result<(), Error> {
-        self.run_behaviours()?;
+        self.run_behaviors()?;
         self.world.update();
         self.run_hooks(|module| module.step)?;
         self.world.update();

@@ -24,6 +24,7 @@
 
 #![no_std]
 #![deny(unsafe_code)]
+#![warn(missing_debug_implementations)]
 
 extern crate alloc;
 
@@ -33,6 +34,7 @@ pub mod audio;
 pub mod cache;
 mod clock;
 pub mod debug;
+mod describe;
 pub mod effects;
 mod engine;
 mod error;

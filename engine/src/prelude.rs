@@ -11,6 +11,6 @@ pub use crate::math::{self, FloatMath, Quat, Random, Vec2, Vec3, vec2, vec3};
 pub use crate::physics::{Character, Collider, Filter, Player, RigidBody};
 pub use crate::render::{Camera, Fog, Light, Material, Rig, Sun, Surface, Visual};
 pub use crate::save::{Outcome, SaveFile};
-pub use crate::scene::{Behaviour, FromScene, Prefab, Settings, Transition};
+pub use crate::scene::{Behavior, FromScene, Prefab, Settings, Transition};
 pub use crate::world::{Id, Persistent, Placement, With, Without, World};
 pub use crate::{Color, Engine, Entity, Error, Peripherals, Transform, println};

@@ -10,8 +10,8 @@ use crate::{Engine, Error};
 impl Adventure {
     /// Sets whether the engine reads the pad for interacting and for opening the inventory, and draws the cursor.
     #[track_caller]
-    pub fn use_controls(&mut self, are_used: bool) {
-        self.settings().has_controls = are_used;
+    pub fn set_controls_enabled(&mut self, is_enabled: bool) {
+        self.settings().has_controls = is_enabled;
     }
 
     /// Whether the inventory is on show.

@@ -74,6 +74,8 @@ pub struct Adventure {
     game: Option<Box<dyn Held>>,
 }
 
+crate::describe::debug_with!(Adventure {});
+
 /// Behind a trait, so that a game without an adventure links nothing to drop one.
 trait Held {
     fn get(&self) -> &Game;

@@ -7,7 +7,7 @@
 //! # fn play(engine: &mut Engine) -> Result<(), Error> {
 //! engine.audio.play_music(&engine.cache.request(THEME_OGG));
 //! let coin = engine.cache.load(COIN_WAV)?;
-//! engine.audio.play_with(&coin, Play::new().pitch(1.5));
+//! engine.audio.play_with(&coin, Play::new().with_pitch(1.5));
 //! # Ok(())
 //! # }
 //! ```
@@ -99,7 +99,7 @@ impl Audio {
 
     /// Fades from the music that is playing to this, and repeats it. If it is playing already, it goes on.
     pub fn play_music(&mut self, sound: &Handle<Sound>) -> Voice {
-        self.play_with(sound, Play::new().clip_type(ClipType::Music).looping(true))
+        self.play_with(sound, Play::new().with_clip_type(ClipType::Music).with_looping(true))
     }
 
     /// Fades the music out, in the time of its [crossfade](ClipRules::crossfade).

@@ -6,7 +6,7 @@ use crate::math::{self, Vec3};
 /// A sound that is straight to one side is still heard a little on the other.
 const WIDEST_PAN: f32 = 0.8;
 
-/// How a sound is played: `Play::new().volume(0.5).at(position)`.
+/// How a sound is played: `Play::new().with_volume(0.5).at(position)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Play {
@@ -54,25 +54,25 @@ impl Play {
 
     /// Sets the amplitude, from 0 to 1.
     #[must_use]
-    pub const fn volume(self, volume: f32) -> Self {
+    pub const fn with_volume(self, volume: f32) -> Self {
         Self { volume, ..self }
     }
 
     /// Sets the speed: 2 is an octave up.
     #[must_use]
-    pub const fn pitch(self, pitch: f32) -> Self {
+    pub const fn with_pitch(self, pitch: f32) -> Self {
         Self { pitch, ..self }
     }
 
     /// Sets the side, from −1 (left) to 1 (right).
     #[must_use]
-    pub const fn pan(self, pan: f32) -> Self {
+    pub const fn with_pan(self, pan: f32) -> Self {
         Self { pan, ..self }
     }
 
     /// Sets whether it repeats, whatever the file says.
     #[must_use]
-    pub const fn looping(self, loops: bool) -> Self {
+    pub const fn with_looping(self, loops: bool) -> Self {
         Self { loops: Some(loops), ..self }
     }
 
@@ -84,19 +84,19 @@ impl Play {
 
     /// Sets the distances within which it is at full volume, and beyond which it is silent.
     #[must_use]
-    pub const fn range(self, min_distance: f32, max_distance: f32) -> Self {
+    pub const fn with_range(self, min_distance: f32, max_distance: f32) -> Self {
         Self { min_distance, max_distance, ..self }
     }
 
     /// Sets the seconds that it takes to rise from silence.
     #[must_use]
-    pub const fn fade_in(self, fade_in: f32) -> Self {
+    pub const fn with_fade_in(self, fade_in: f32) -> Self {
         Self { fade_in, ..self }
     }
 
     /// Sets whose rules it follows, whatever the file says.
     #[must_use]
-    pub const fn clip_type(self, clip_type: ClipType) -> Self {
+    pub const fn with_clip_type(self, clip_type: ClipType) -> Self {
         Self { clip_type: Some(clip_type), ..self }
     }
 
@@ -127,6 +127,7 @@ pub(super) struct Ears {
 
 /// How the sounds of one [`ClipType`] share their channels.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ClipRules {
     /// How many may play at once. A stereo sound counts once, and one that is fading out does not count.
     pub channels: u8,

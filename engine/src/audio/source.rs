@@ -61,7 +61,7 @@ impl AudioSource {
     /// Makes it repeat.
     #[must_use]
     pub fn looping(self) -> Self {
-        Self { options: self.options.looping(true), ..self }
+        Self { options: self.options.with_looping(true), ..self }
     }
 
     /// Makes it wait for [`play`](Self::play).
@@ -133,7 +133,8 @@ fn read_project(engine: &mut Engine, project: &Project<'_>) {
 fn add_component(engine: &mut Engine, entity: Entity, component: &Component<'_>) -> Result<bool, Error> {
     let Component::Audio(audio) = component else { return Ok(false) };
     let scene::Audio { path, volume, pitch, loops, min_distance, max_distance, .. } = *audio;
-    let mut options = Play::new().volume(volume).pitch(pitch).looping(loops).range(min_distance, max_distance);
+    let mut options =
+        Play::new().with_volume(volume).with_pitch(pitch).with_looping(loops).with_range(min_distance, max_distance);
     options.position = audio.is_positional.then_some(audio.offset.into());
     let source = AudioSource::with_options(engine.cache.request_path(path), options);
     engine.world.insert_one(entity, if audio.plays_on_start { source } else { source.stopped() });

@@ -9,7 +9,7 @@ use super::*;
 use crate::cache::tests::Disc;
 use crate::math::vec3;
 
-const MUSIC: Play = Play::new().clip_type(ClipType::Music).looping(true);
+const MUSIC: Play = Play::new().with_clip_type(ClipType::Music).with_looping(true);
 
 fn file(clip_type: ClipType) -> Vec<u8> {
     let header = Header::effect(Format { encoding: Encoding::Pcm8, channels: 1, rate: 8000 }, 4);
@@ -40,7 +40,7 @@ fn volumes(mix: &Mix) -> Vec<f32> {
 #[test]
 fn one_more_effect_replaces_the_oldest_that_does_not_loop() {
     let (mut mix, shot) = (with_channels(ClipType::Sound, 3), sound(ClipType::Sound));
-    let hum = mix.start(&shot, Play::new().looping(true));
+    let hum = mix.start(&shot, Play::new().with_looping(true));
     let shots = [(); 3].map(|()| mix.start(&shot, Play::new()));
     let speech = mix.start(&sound(ClipType::Speech), Play::new());
     assert_eq!(pass(&mut mix, 0.0), [hum, shots[1], shots[2], speech]);
@@ -78,8 +78,8 @@ fn music_crossfades_from_the_moment_that_the_new_tune_is_heard() {
 fn volumes_multiply() {
     let mut mix = Mix::default();
     (mix.master_volume, mix.rules[ClipType::Speech as usize].volume) = (0.5, 0.5);
-    mix.start(&sound(ClipType::Speech), Play::new().volume(0.5));
-    mix.start(&sound(ClipType::Sound), Play::new().at(vec3(0.0, 0.0, 6.0)).range(2.0, 10.0));
+    mix.start(&sound(ClipType::Speech), Play::new().with_volume(0.5));
+    mix.start(&sound(ClipType::Sound), Play::new().at(vec3(0.0, 0.0, 6.0)).with_range(2.0, 10.0));
     pass(&mut mix, 0.0);
     assert!(volumes(&mix).iter().all(|volume| (volume - 0.125).abs() < 1e-5), "{:?}", volumes(&mix));
 }
@@ -89,11 +89,11 @@ fn a_place_is_heard_on_its_own_side_and_never_louder_from_further_off() {
     let (mut random, ears) = (fastrand::Rng::with_seed(1), Mix::default().ears);
     for _ in 0..2000 {
         let position = Vec3::from([(); 3].map(|()| random.f32() * 40.0 - 20.0));
-        let options = Play::new().range(random.f32() * 20.0, random.f32() * 40.0);
+        let options = Play::new().with_range(random.f32() * 20.0, random.f32() * 40.0);
         let [(near, pan), (far, _)] = [1.0, 1.5].map(|times| options.at(position * times).heard_by(&ears));
         assert!((0.0..=1.0).contains(&near) && far <= near && pan.abs() <= 1.0 && pan * position.x >= 0.0);
     }
-    assert_eq!(Play::new().range(0.0, 0.0).at(Vec3::ZERO).heard_by(&ears), (1.0, 0.0));
+    assert_eq!(Play::new().with_range(0.0, 0.0).at(Vec3::ZERO).heard_by(&ears), (1.0, 0.0));
     assert_eq!(Play::new().at(Vec3::NAN).heard_by(&ears).1, 0.0);
 }
 
@@ -101,12 +101,12 @@ fn a_place_is_heard_on_its_own_side_and_never_louder_from_further_off() {
 fn the_nearest_loops_have_the_channels_and_the_others_wait() {
     let (mut mix, fire) = (with_channels(ClipType::Ambient, 2), sound(ClipType::Music));
     let tune = mix.start(&fire, MUSIC);
-    let torch = |x: f32| Play::new().looping(true).at(vec3(x, 0.0, 0.0)).range(1.0, 25.0);
+    let torch = |x: f32| Play::new().with_looping(true).at(vec3(x, 0.0, 0.0)).with_range(1.0, 25.0);
     let torches = [0.0, 10.0, 20.0, 30.0].map(|x| mix.start(&fire, torch(x)));
     assert_eq!(pass(&mut mix, 0.0), [tune, torches[0], torches[1]]);
     mix.ears.position.x = 28.0;
     assert_eq!(pass(&mut mix, 0.0), [tune, torches[2], torches[3]]);
-    mix.start(&fire, torch(100.0).looping(false));
+    mix.start(&fire, torch(100.0).with_looping(false));
     pass(&mut mix, 0.0);
     assert_eq!((mix.playing.len(), mix.dropped), (5, 0));
 }
@@ -115,7 +115,7 @@ fn the_nearest_loops_have_the_channels_and_the_others_wait() {
 fn pausing_the_game_holds_all_but_music_and_new_sounds() {
     let (mut mix, shot) = (Mix::default(), sound(ClipType::Sound));
     mix.start(&shot, MUSIC);
-    mix.start(&shot, Play::new().fade_in(1.0));
+    mix.start(&shot, Play::new().with_fade_in(1.0));
     pass(&mut mix, 0.0);
     mix.start(&shot, Play::new());
     mix.follow_game(true);

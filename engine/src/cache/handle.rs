@@ -11,6 +11,7 @@ use crate::{Error, ErrorKind};
 
 /// Where an asset is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// It is being filled, or is waiting for its turn.
     Created,

@@ -21,6 +21,7 @@ pub(super) enum Memory {
 
 /// The most bytes that assets may hold of each memory. By default, that is all there is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Budget {
     /// Main memory.
     pub ram: usize,
@@ -28,6 +29,26 @@ pub struct Budget {
     pub video: usize,
     /// Sound memory, not counting streams.
     pub sound: usize,
+}
+
+impl Budget {
+    /// Sets [`ram`](Self::ram).
+    #[must_use]
+    pub const fn with_ram(self, ram: usize) -> Self {
+        Self { ram, ..self }
+    }
+
+    /// Sets [`video`](Self::video).
+    #[must_use]
+    pub const fn with_video(self, video: usize) -> Self {
+        Self { video, ..self }
+    }
+
+    /// Sets [`sound`](Self::sound).
+    #[must_use]
+    pub const fn with_sound(self, sound: usize) -> Self {
+        Self { sound, ..self }
+    }
 }
 
 impl Default for Budget {

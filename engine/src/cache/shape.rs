@@ -40,6 +40,7 @@ impl ShapeVertex {
 
 /// Triangles with one material, for [`Cache::add_shape`].
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Shape<'a> {
     /// Equal ones are merged.
     pub vertices: &'a [ShapeVertex],
@@ -60,6 +61,12 @@ impl<'a> Shape<'a> {
     /// A white, lit shape.
     pub const fn new(vertices: &'a [ShapeVertex], triangles: &'a [[u16; 3]]) -> Self {
         Self { vertices, triangles, material: Material::new("", Color::WHITE.0, None) }
+    }
+
+    /// Sets [`material`](Self::material).
+    #[must_use]
+    pub const fn with_material(self, material: Material<'a>) -> Self {
+        Self { material, ..self }
     }
 
     pub(super) fn build(&self, name: &str, cache: &Cache) -> Result<dc_formats::Buffer, Error> {

@@ -19,8 +19,8 @@ pub(super) fn draw(physics: &Physics, style: ColliderStyle, pen: &mut Pen<'_, '_
                 State::Trigger => Color::rgb(255, 90, 230),
             };
             match outline.figure {
-                Figure::Box { centre, axes, half_size } if pen.view.sees_sphere(centre, length(half_size)) => {
-                    let corners = figures::corners(&Affine3::from_mat3_translation(axes, centre), half_size * 2.0);
+                Figure::Cuboid { center, axes, half_size } if pen.view.sees_sphere(center, length(half_size)) => {
+                    let corners = figures::corners(&Affine3::from_mat3_translation(axes, center), half_size * 2.0);
                     if has_faces {
                         figures::cuboid_faces(&corners, &mut |face| pen.face(face, color));
                     }

@@ -36,6 +36,7 @@ const MAX_LINES: usize = 1024;
 
 /// The look of [the grid](Debug::grid).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Grid {
     /// The distance between its lines.
     pub spacing: f32,

@@ -13,6 +13,8 @@ use super::{Blocks, Buffer, Error, ErrorKind, File, Files, Host};
 #[must_use = "dropping a load cancels it"]
 pub struct Load(State);
 
+crate::describe::debug_with!(Load {});
+
 enum State {
     Opening(String, Box<dc_gdrom::Open>, Option<Rc<dyn Host>>),
     Reading(Box<File>, Buffer),

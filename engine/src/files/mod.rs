@@ -60,6 +60,8 @@ pub struct Files {
     host: Option<Rc<dyn Host>>,
 }
 
+crate::describe::debug_with!(Files {});
+
 impl Files {
     /// Mounts the disc, and its `resources.pack` and `sounds.pack` where it has them.
     ///

@@ -37,6 +37,8 @@ pub struct Canvas {
     pages: Pages,
 }
 
+crate::describe::debug_with!(Canvas {});
+
 #[derive(Clone, Copy)]
 pub(super) struct Quad {
     pub rect: Rect,

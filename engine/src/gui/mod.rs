@@ -39,6 +39,8 @@ pub struct Gui {
     widgets: Widgets,
 }
 
+crate::describe::debug_with!(Gui {});
+
 impl Gui {
     pub(crate) fn new(gpu: &mut Gpu) -> Result<Self, Error> {
         Ok(Self { canvas: Canvas::new(gpu)?, widgets: Widgets::new() })

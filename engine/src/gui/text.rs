@@ -19,6 +19,7 @@ const SLACK: f32 = 0.01;
 /// How text looks.
 #[derive(Clone, Debug)]
 #[must_use]
+#[non_exhaustive]
 pub struct TextStyle {
     /// A converted font, or `None` for the built-in one.
     pub font: Option<Handle<asset::Font>>,

@@ -67,8 +67,8 @@ bitflags! {
 }
 
 impl Button {
-    pub(super) const FIRST_ANALOGUE: usize = 16;
-    pub(super) const ANALOGUE_COUNT: usize = 10;
+    pub(super) const FIRST_ANALOG: usize = 16;
+    pub(super) const ANALOG_COUNT: usize = 10;
 }
 
 /// For the player to read: `A`, or `X or Right trigger`.

@@ -16,7 +16,7 @@ const REPEAT_INTERVAL: u8 = 6;
 pub(super) struct Sample {
     pub digital: Button,
     /// In the order of [`Button`], each from 0 to 1.
-    pub analogue: [f32; Button::ANALOGUE_COUNT],
+    pub analog: [f32; Button::ANALOG_COUNT],
 }
 
 impl Sample {
@@ -25,15 +25,15 @@ impl Sample {
             let value = f32::from(trigger.to_bits()) * (1.0 / 32768.0);
             if value > trigger_zone { (value - trigger_zone) / (1.0 - trigger_zone) } else { 0.0 }
         };
-        let mut analogue = [0.0; Button::ANALOGUE_COUNT];
-        (analogue[0], analogue[1]) = (pulled(controller.left_trigger()), pulled(controller.right_trigger()));
-        for (ways, stick) in analogue[2..].chunks_exact_mut(4).zip([controller.stick(), controller.second_stick()]) {
+        let mut analog = [0.0; Button::ANALOG_COUNT];
+        (analog[0], analog[1]) = (pulled(controller.left_trigger()), pulled(controller.right_trigger()));
+        for (ways, stick) in analog[2..].chunks_exact_mut(4).zip([controller.stick(), controller.second_stick()]) {
             let (x, y) = stick.with_dead_zone(stick_zone);
             // A stick sends one step fewer to the right and down.
             let (right, down) = (x * (1.0 / 0.98), y * (1.0 / 0.98));
             ways.copy_from_slice(&[-right, right, -down, down].map(|way| way.clamp(0.0, 1.0)));
         }
-        Self { digital: Button::from_bits_retain(controller.held().bits().into()), analogue }
+        Self { digital: Button::from_bits_retain(controller.held().bits().into()), analog }
     }
 }
 
@@ -51,8 +51,8 @@ pub(super) struct Pad {
 impl Pad {
     pub fn take(&mut self, sample: &Sample) {
         let mut held = sample.digital;
-        for (index, &value) in sample.analogue.iter().enumerate() {
-            let button = Button::from_bits_retain(1 << (Button::FIRST_ANALOGUE + index));
+        for (index, &value) in sample.analog.iter().enumerate() {
+            let button = Button::from_bits_retain(1 << (Button::FIRST_ANALOG + index));
             held.set(button, value >= if self.held.contains(button) { UP_BELOW } else { DOWN_FROM });
         }
         let pressed = held - self.held;
@@ -88,8 +88,8 @@ impl Pad {
         if self.sample.digital.intersects(buttons) {
             return 1.0;
         }
-        let (mut wanted, mut most) = (buttons.bits() >> Button::FIRST_ANALOGUE, 0.0);
-        for &value in &self.sample.analogue {
+        let (mut wanted, mut most) = (buttons.bits() >> Button::FIRST_ANALOG, 0.0);
+        for &value in &self.sample.analog {
             if wanted & 1 != 0 && value > most {
                 most = value;
             }
@@ -115,7 +115,7 @@ mod tests {
         let mut pad = Pad::default();
         let presses = [0.2, 0.51, 0.49, 0.52, 0.4, 0.9, 0.3, 0.45, 0.5].map(|value| {
             let mut sample = Sample::default();
-            sample.analogue[1] = value;
+            sample.analog[1] = value;
             pad.forget_edges();
             pad.take(&sample);
             assert_eq!(pad.value(Button::RIGHT_TRIGGER | Button::LEFT_TRIGGER | Button::A), value);

@@ -75,7 +75,7 @@ impl Changes {
     fn set_state(&mut self, name: Name, state: u16) -> Result<(), Error> {
         match self.search(name) {
             Ok(index) => self.states[index].1 = state,
-            Err(_) if self.states.len() == Land::MOST_CHANGES => {
+            Err(_) if self.states.len() == Land::MAX_CHANGES => {
                 return Err(Error::new("land", "4,096 things are taken or marked, and it can remember no more"));
             }
             Err(index) => self.states.insert(index, (name, state)),
@@ -100,7 +100,7 @@ impl Changes {
     }
 
     pub fn add_move(&mut self, moved: Move) -> Result<(), Error> {
-        if self.moves.len() == Land::MOST_MOVES {
+        if self.moves.len() == Land::MAX_MOVES {
             return Err(Error::new("land", "256 things have been moved, and it can remember no more"));
         }
         self.moves.push(moved);
@@ -173,7 +173,7 @@ impl Saved {
             }
             changes.add_move(Move { name, lodging, pose }).ok()?;
         }
-        let is_sound = changes.states.len() <= Land::MOST_CHANGES && changes.states.is_sorted_by(|a, b| a.0 < b.0);
+        let is_sound = changes.states.len() <= Land::MAX_CHANGES && changes.states.is_sorted_by(|a, b| a.0 < b.0);
         let origin = Cell::new(origin.0, origin.1);
         ((signature, version) == (SIGNATURE, VERSION) && is_sound).then_some(Self { seed, origin, changes })
     }

@@ -25,6 +25,8 @@ pub struct Clusters {
     pub(super) operators: Vec<Rc<dyn ClusterOperator>>,
 }
 
+crate::describe::debug_with!(Clusters { kind, spacing, radius });
+
 impl Clusters {
     /// One of a radius in every square of `spacing` fragments a side, which is from 2 to 64.
     pub fn new(kind: &'static str, spacing: u32, radius: f32) -> Self {
@@ -64,12 +66,12 @@ impl Clusters {
         let (is_there, stray) = (random.chance(self.chance), [(); 2].map(|()| random.between(-STRAY, STRAY)));
         let fixed = self.sites.iter().copied().find(|spot| spot.cell(side) == square);
         let chosen = || Spot::corner_of(square, side) + (vec2(stray[0], stray[1]) + 0.5) * side as f32;
-        let centre = fixed.or_else(|| is_there.then(chosen))?;
+        let center = fixed.or_else(|| is_there.then(chosen))?;
         Some(Site {
             square,
-            centre,
-            cell: centre.cell(plan.size),
-            level: plan.height_at(centre).max(self.lowest),
+            center,
+            cell: center.cell(plan.size),
+            level: plan.height_at(center).max(self.lowest),
             seed: random.bits(),
         })
     }
@@ -83,7 +85,7 @@ impl Clusters {
             kind: self.kind,
             site,
             radius: self.radius,
-            neighbours: sides.map(|(x, z)| self.site(plan, entry, square.offset(x, z))),
+            neighbors: sides.map(|(x, z)| self.site(plan, entry, square.offset(x, z))),
             relief: plan.relief.clone().map(|relief| (relief, plan.seed)),
             lowest: self.lowest,
             roads: Vec::new(),
@@ -119,7 +121,7 @@ pub struct Site {
     /// Its square, counted in its kind's spacing.
     pub square: Cell,
     /// Its middle.
-    pub centre: Spot,
+    pub center: Spot,
     /// The fragment that has that.
     pub cell: Cell,
     /// The height there.
@@ -143,7 +145,7 @@ pub struct Cluster {
     kind: &'static str,
     site: Site,
     radius: f32,
-    neighbours: [Option<Site>; 4],
+    neighbors: [Option<Site>; 4],
     relief: Option<(Relief, u32)>,
     lowest: f32,
     pub(super) roads: Vec<Road>,
@@ -152,6 +154,8 @@ pub struct Cluster {
     pub(super) stage: usize,
     pub(super) operators: Vec<Added>,
 }
+
+crate::describe::debug_with!(Cluster { kind, site, radius });
 
 impl Cluster {
     /// The name of its [`Clusters`].
@@ -170,8 +174,8 @@ impl Cluster {
     }
 
     /// Those of its kind in the next squares along +X, +Z, −X and −Z.
-    pub fn neighbours(&self) -> [Option<Site>; 4] {
-        self.neighbours
+    pub fn neighbors(&self) -> [Option<Site>; 4] {
+        self.neighbors
     }
 
     /// The roads that begin or end here.
@@ -185,14 +189,14 @@ impl Cluster {
     }
 
     /// Keeps later cluster operators from building in a circle.
-    pub fn reserve(&mut self, centre: Spot, radius: f32) {
-        self.plots.push((centre, radius));
+    pub fn reserve(&mut self, center: Spot, radius: f32) {
+        self.plots.push((center, radius));
     }
 
     /// Whether a circle is clear of its roads and of all that is reserved.
-    pub fn is_free(&self, centre: Spot, radius: f32) -> bool {
-        self.plots.iter().all(|&(plot, reach)| plot.distance(centre) >= reach + radius)
-            && self.roads.iter().all(|road| road.nearest(centre).1 >= road.width() * 0.5 + radius)
+    pub fn is_free(&self, center: Spot, radius: f32) -> bool {
+        self.plots.iter().all(|&(plot, reach)| plot.distance(center) >= reach + radius)
+            && self.roads.iter().all(|road| road.nearest(center).1 >= road.width() * 0.5 + radius)
     }
 
     /// Adds a fragment operator. It reaches no further than this cluster's square and the eight round that.

@@ -18,7 +18,8 @@ use crate::{Color, Error, Transform};
 const MOST_PIECES: usize = 1024;
 
 /// Something that an operator puts on the land.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Piece {
     /// Scenery, which is cheap and never changes.
     Prop(Prop),
@@ -67,6 +68,8 @@ pub struct Fragment {
     pub(super) things: Vec<(Prefab, Transform)>,
     clearings: Vec<Clearing>,
 }
+
+crate::describe::debug_with!(Fragment { cell });
 
 impl Fragment {
     pub(super) fn new(cell: Cell, size: u32, seed: u32) -> Self {
@@ -205,10 +208,10 @@ impl Fragment {
     }
 
     /// Whether a circle is clear of all that is reserved.
-    pub fn is_free(&self, centre: Spot, radius: f32) -> bool {
-        let centre = centre - self.corner;
+    pub fn is_free(&self, center: Spot, radius: f32) -> bool {
+        let center = center - self.corner;
         self.clearings.iter().all(|clearing| {
-            let (point, both) = (centre - clearing.from, radius + clearing.radius);
+            let (point, both) = (center - clearing.from, radius + clearing.radius);
             point.distance_squared(clearing.way * share_along(point, clearing.way)) >= both * both
         })
     }

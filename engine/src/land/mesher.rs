@@ -134,12 +134,12 @@ impl Mesher {
     }
 
     /// The same, where a sphere round it is known.
-    pub fn close_within(&mut self, coat: usize, uv_grid: Grid<2>, centre: Vec3, radius: f32) {
+    pub fn close_within(&mut self, coat: usize, uv_grid: Grid<2>, center: Vec3, radius: f32) {
         let [vertices, colors, strips] =
             self.batches.last().map_or([0; 3], |last| [last.vertices.end, last.colors.end, last.strips.end]);
         self.batches.push(Closed {
             coat,
-            bounds: Sphere { center: centre.into(), radius: radius + self.step },
+            bounds: Sphere { center: center.into(), radius: radius + self.step },
             uv_grid,
             vertices: vertices..self.vertices.len(),
             colors: colors..self.colors.len(),

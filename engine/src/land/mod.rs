@@ -74,7 +74,7 @@ pub struct Land {
     size: f32,
     /// The fragment whose corner is at the origin, and the player's.
     origin: Cell,
-    centre: Cell,
+    center: Cell,
     /// A fragment's place follows from its cell, and no two that are near the player have the same.
     slots: Vec<Option<Slot>>,
     operators: Vec<Box<dyn WorldOperator>>,
@@ -100,13 +100,15 @@ pub struct Land {
     has_strays: bool,
 }
 
+crate::describe::debug_with!(Land { origin, budget });
+
 impl Default for Land {
     fn default() -> Self {
         Self {
             budget: Duration::from_millis(1),
             size: 32.0,
             origin: Cell::default(),
-            centre: Cell::default(),
+            center: Cell::default(),
             slots: Vec::new(),
             operators: Vec::new(),
             plan: Plan::new(0, 32),
@@ -195,7 +197,7 @@ impl Land {
     }
 
     fn is_ready(&self, slot: &Slot) -> bool {
-        slot.is_loaded && slot.cell.distance(self.centre) <= REACH as u32
+        slot.is_loaded && slot.cell.distance(self.center) <= REACH as u32
     }
 
     /// The fragments that are fully loaded.
@@ -236,6 +238,6 @@ impl Land {
 
     /// The roads that start at those, which include all that cross a loaded fragment.
     pub fn roads(&self) -> impl Iterator<Item = &Road> {
-        self.clusters().flat_map(|it| it.roads.iter().filter(|road| road.ends()[0] == it.site().centre))
+        self.clusters().flat_map(|it| it.roads.iter().filter(|road| road.ends()[0] == it.site().center))
     }
 }

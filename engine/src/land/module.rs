@@ -74,7 +74,7 @@ impl Engine {
         }
         let land = &mut *self.land;
         land.slots.resize_with(WIDTH * WIDTH, || None);
-        (land.is_entered, land.centre, land.is_settled) = (true, cell, false);
+        (land.is_entered, land.center, land.is_settled) = (true, cell, false);
         self.finish_land()?;
         // Physics would keep the old fragments' colliders, and their memory, until its next step.
         self.physics.forget_despawned(&self.world);
@@ -127,8 +127,8 @@ impl Engine {
         if land.is_settled || !land.is_entered {
             return Ok(false);
         }
-        let centre = land.centre;
-        let is_near = |cell: Cell| cell.distance(centre) <= REACH as u32;
+        let center = land.center;
+        let is_near = |cell: Cell| cell.distance(center) <= REACH as u32;
         if let Some(mut job) = land.job.take_if(|job| is_near(job.cell())) {
             let cell = job.cell();
             match job.advance(self) {
@@ -141,7 +141,7 @@ impl Engine {
             }
         } else if let Some(cell) = land.slots.iter().flatten().map(|slot| slot.cell).find(|&cell| !is_near(cell)) {
             self.drop_fragment(cell);
-        } else if !land.atlas.drop_one(&land.plan, centre) {
+        } else if !land.atlas.drop_one(&land.plan, center) {
             let Some(cell) = land.nearest_missing() else {
                 // Something may have been moved into a fragment that was left before it could be loaded.
                 land.drop_things(&mut self.world, |owner| !is_near(owner));
@@ -173,21 +173,21 @@ impl Engine {
         let position = self.world.player().and_then(|player| self.world.position(player));
         if let Some(position) = position.filter(|position| position.is_finite()) {
             let cell = land.cell_at(position);
-            if cell != land.centre {
+            if cell != land.center {
                 if !land.spot_at(position).is_on_map() {
                     return Err(Error::new("land", "the player is over 16 million units from the start"));
                 }
-                (land.centre, land.is_settled) = (cell, false);
+                (land.center, land.is_settled) = (cell, false);
             }
         }
-        let centre = land.centre;
+        let center = land.center;
         if core::mem::take(&mut land.has_strays) {
-            land.drop_things(&mut self.world, |owner| owner.distance(centre) > REACH as u32);
+            land.drop_things(&mut self.world, |owner| owner.distance(center) > REACH as u32);
         }
-        if may_move_origin && land.is_far(centre) {
-            self.move_origin(centre);
+        if may_move_origin && land.is_far(center) {
+            self.move_origin(center);
         }
-        if self.land.is_loaded(centre) { Ok(()) } else { self.finish_land() }
+        if self.land.is_loaded(center) { Ok(()) } else { self.finish_land() }
     }
 
     fn move_origin(&mut self, to: Cell) {
@@ -213,8 +213,8 @@ impl Land {
 
     fn nearest_missing(&self) -> Option<Cell> {
         let ways = (-REACH..=REACH).flat_map(|z| (-REACH..=REACH).map(move |x| (x, z)));
-        let missing = ways.filter(|&(x, z)| self.slot(self.centre.offset(x, z)).is_none());
-        missing.min_by_key(|(x, z)| x * x + z * z).map(|(x, z)| self.centre.offset(x, z))
+        let missing = ways.filter(|&(x, z)| self.slot(self.center.offset(x, z)).is_none());
+        missing.min_by_key(|(x, z)| x * x + z * z).map(|(x, z)| self.center.offset(x, z))
     }
 }
 

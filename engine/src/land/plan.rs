@@ -93,6 +93,8 @@ pub struct Plan {
     pub(super) entries: Vec<Entry>,
 }
 
+crate::describe::debug_with!(Plan { seed });
+
 impl Plan {
     pub(super) const fn new(seed: u32, size: u32) -> Self {
         Self { random: Random::new(seed), seed, size, relief: None, entries: Vec::new() }

@@ -21,7 +21,7 @@ const POST_SIDES: u16 = 6;
 struct Part {
     coat: Coat,
     uv_grid: Grid<2>,
-    centre: Vec3,
+    center: Vec3,
     radius: f32,
     vertices: Vec<(Vec3, Vec3, [i16; 2])>,
     colors: Vec<u32>,
@@ -41,6 +41,8 @@ struct Data {
 /// Props are copied into a few models and colliders for each fragment, so they cost no entity each.
 #[derive(Clone)]
 pub struct Prop(Rc<Data>);
+
+crate::describe::debug_with!(Prop {});
 
 impl Prop {
     /// One that shows a model at rest, and stops nothing. It waits for the model, which may have 4,096 vertices.
@@ -72,7 +74,7 @@ impl Prop {
                     return Err(too_large());
                 }
                 let positions = mesh.positions(batch, node.index(), data.rest());
-                let centre = Vec3::from(Bounds::around(positions.clone()).center());
+                let center = Vec3::from(Bounds::around(positions.clone()).center());
                 let unpack = |(position, vertex): ([f32; 3], &Vertex)| {
                     (position.into(), math::normalize(turn * Vec3::from(vertex.normal.map(f32::from))), vertex.uv)
                 };
@@ -81,8 +83,8 @@ impl Prop {
                 parts.push(Part {
                     coat: Coat { material, texture: data.texture(part.material()).cloned() },
                     uv_grid: batch.uv_grid,
-                    centre,
-                    radius: vertices.iter().map(|vertex| math::length(vertex.0 - centre)).fold(0.0, f32::max),
+                    center,
+                    radius: vertices.iter().map(|vertex| math::length(vertex.0 - center)).fold(0.0, f32::max),
                     vertices,
                     colors: batch.colors.into(),
                     strips: batch.strip_bytes.into(),
@@ -90,7 +92,7 @@ impl Prop {
             }
         }
         let (points, triangles) = collider.map_or(Some(Default::default()), surface).ok_or_else(too_large)?;
-        let reaches = parts.iter().map(|part| math::length(part.centre) + part.radius);
+        let reaches = parts.iter().map(|part| math::length(part.center) + part.radius);
         let reach = reaches.chain(points.iter().map(|&point| math::length(point))).fold(0.0, f32::max);
         Ok(Self(Rc::new(Data { parts, points, triangles, reach })))
     }
@@ -116,7 +118,7 @@ impl Prop {
             mesher.colors.extend_from_slice(&part.colors);
             mesher.strips.extend_from_slice(&part.strips);
             let coat = mesher.coat(&part.coat);
-            mesher.close_within(coat, part.uv_grid, placement.transform_point3(part.centre), part.radius * stretch);
+            mesher.close_within(coat, part.uv_grid, placement.transform_point3(part.center), part.radius * stretch);
         }
         if is_solid {
             let first = mesher.points.len() as u16;

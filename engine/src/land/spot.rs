@@ -93,8 +93,8 @@ impl Area {
     pub const ALL: Self = Self { min: Spot { x: i32::MIN, z: i32::MIN }, max: Spot { x: i32::MAX, z: i32::MAX } };
 
     /// The square that holds a circle.
-    pub fn around(centre: Spot, radius: f32) -> Self {
-        Self { min: centre, max: centre }.grown(radius)
+    pub fn around(center: Spot, radius: f32) -> Self {
+        Self { min: center, max: center }.grown(radius)
     }
 
     /// The one that has two spots at opposite corners.

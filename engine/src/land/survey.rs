@@ -36,11 +36,11 @@ impl Atlas {
         self.0.iter().position(|known| known.square == square && known.entry == entry)
     }
 
-    /// Drops one cluster that no fragment round `centre` needs, and says whether there was one.
-    pub fn drop_one(&mut self, plan: &Plan, centre: Cell) -> bool {
+    /// Drops one cluster that no fragment round `center` needs, and says whether there was one.
+    pub fn drop_one(&mut self, plan: &Plan, center: Cell) -> bool {
         let is_far = |known: &Square| {
             let Entry::Clusters(kind) = &plan.entries[known.entry] else { return true };
-            let [min, max] = [-REACH, REACH].map(|reach| kind.square_of(centre.offset(reach, reach)));
+            let [min, max] = [-REACH, REACH].map(|reach| kind.square_of(center.offset(reach, reach)));
             !((min.x - 1..=max.x + 1).contains(&known.square.x) && (min.z - 1..=max.z + 1).contains(&known.square.z))
         };
         self.0.iter().position(is_far).map(|index| self.0.swap_remove(index)).is_some()

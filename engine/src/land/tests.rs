@@ -42,7 +42,7 @@ fn noise_is_smooth_and_varied_at_any_distance() {
 }
 
 #[test]
-fn fragments_meet_their_neighbours_and_do_not_depend_on_the_order_of_visits() {
+fn fragments_meet_their_neighbors_and_do_not_depend_on_the_order_of_visits() {
     let mut random = fastrand::Rng::with_seed(1);
     for start in [Cell::new(-4, -4), Cell::new(300_000, -300_000)] {
         let (plan, mut atlas) = (plan(random.u32(..)), Atlas::default());
@@ -77,11 +77,11 @@ fn towns_are_level_and_roads_join_them_and_are_level_across() {
     let (mut shared, mut cut) = (0, 0.0_f32);
     for (site, roads) in &towns {
         for way in [Vec2::ZERO, Vec2::X, Vec2::NEG_Y] {
-            let (height, is_free) = ground(site.centre + way * (RADIUS - 5.0));
+            let (height, is_free) = ground(site.center + way * (RADIUS - 5.0));
             assert!((height - site.level).abs() < 0.1 && !is_free);
         }
-        for road in roads.iter().filter(|road| road.ends()[0] == site.centre) {
-            if let Some((_, others)) = towns.iter().find(|(other, _)| other.centre == road.ends()[1]) {
+        for road in roads.iter().filter(|road| road.ends()[0] == site.center) {
+            if let Some((_, others)) = towns.iter().find(|(other, _)| other.center == road.ends()[1]) {
                 assert!(others.contains(road));
                 shared += 1;
             }
@@ -140,10 +140,10 @@ fn a_decal_is_cut_into_upward_pieces_that_cover_it() {
     };
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..300 {
-        let (centre, sides) = (vec2(random.f32(), random.f32()) * 20.0 + 14.0, random.usize(3..=8));
+        let (center, sides) = (vec2(random.f32(), random.f32()) * 20.0 + 14.0, random.usize(3..=8));
         let (radius, phase, way) = (1.0 + 12.0 * random.f32(), random.f32(), if random.bool() { 1.0 } else { -1.0 });
         let corner =
-            |n| centre + Vec2::from_angle(phase + way * n as f32 * core::f32::consts::TAU / sides as f32) * radius;
+            |n| center + Vec2::from_angle(phase + way * n as f32 * core::f32::consts::TAU / sides as f32) * radius;
         let corners: Vec<_> = (0..sides).map(corner).collect();
         let mut covered = 0.0;
         Outline::new(corners.iter().copied().collect()).cut(3.0, &mut |piece, [x, z]| {
@@ -173,10 +173,10 @@ fn some_changes(random: &mut fastrand::Rng, count: usize, moves: u16) -> Saved {
 #[test]
 fn changes_are_saved_compactly_and_damage_is_refused_or_harmless() {
     let mut random = fastrand::Rng::with_seed(3);
-    let mut full = some_changes(&mut random, Land::MOST_CHANGES, Land::MOST_MOVES as u16);
+    let mut full = some_changes(&mut random, Land::MAX_CHANGES, Land::MAX_MOVES as u16);
     let bytes = postcard::to_allocvec(&full).unwrap();
     assert_eq!(postcard::from_bytes::<Saved>(&bytes).unwrap(), full);
-    assert!(bytes.len() < 4 * Land::MOST_CHANGES + 40 * Land::MOST_MOVES, "{}", bytes.len());
+    assert!(bytes.len() < 4 * Land::MAX_CHANGES + 40 * Land::MAX_MOVES, "{}", bytes.len());
 
     let (name, before) = (Name { cell: Cell::new(1, 1), thing: 0, member: 0 }, full.changes.clone());
     assert!(full.changes.take(name).is_err() && full.changes.set_mark(name, 1).is_err());

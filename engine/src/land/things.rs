@@ -17,9 +17,9 @@ pub(super) struct Thing {
 
 impl Land {
     /// How many things can be taken or marked.
-    pub const MOST_CHANGES: usize = 4096;
+    pub const MAX_CHANGES: usize = 4096;
     /// How many things can have their places kept.
-    pub const MOST_MOVES: usize = 256;
+    pub const MAX_MOVES: usize = 256;
 
     fn thing(&self, entity: Entity) -> Option<&Thing> {
         self.things.iter().find(|thing| thing.entity == entity)
@@ -67,9 +67,14 @@ impl Land {
         Ok(())
     }
 
-    /// How many things are taken or marked, and how many have their places kept.
-    pub fn changes(&self) -> (usize, usize) {
-        self.changes.counts()
+    /// How many things are taken or marked, of [`MAX_CHANGES`](Self::MAX_CHANGES).
+    pub fn change_count(&self) -> usize {
+        self.changes.counts().0
+    }
+
+    /// How many things have their places kept, of [`MAX_MOVES`](Self::MAX_MOVES).
+    pub fn move_count(&self) -> usize {
+        self.changes.counts().1
     }
 
     /// Records where the kept things are.
@@ -89,7 +94,7 @@ impl Land {
                 pose.translation -= corner;
                 if core::mem::replace(lodging, cell) != cell {
                     self.things.iter_mut().filter(|thing| name.covers(thing.name)).for_each(|thing| thing.owner = cell);
-                    self.has_strays |= cell.distance(self.centre) > super::REACH as u32;
+                    self.has_strays |= cell.distance(self.center) > super::REACH as u32;
                 }
             }
             moved.pose = pose;

@@ -24,6 +24,7 @@ static MESSAGE: Module = Module { frame: Some(draw_message), ..Module::new(Order
 
 /// What A+B+X+Y+Start does. By custom it goes to the game's title, and from there to the BIOS's menu.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum OnReset {
     /// [Leaves](Engine::leave) the game.
     Leave,

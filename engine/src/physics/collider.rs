@@ -53,6 +53,7 @@ impl Not for Layers {
 
 /// The form of a [`Collider`], before its entity's scale multiplies it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Shape {
     /// A box.
     Cuboid {

@@ -6,6 +6,7 @@ use crate::math::Vec3;
 
 /// Which way an [`Event`] goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Phase {
     /// The two touch, and did not in the step before.
     Began,

@@ -63,6 +63,8 @@ pub struct Physics {
     entities: Vec<Entity>,
 }
 
+crate::describe::debug_with!(Physics { gravity });
+
 /// How much there is to simulate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -8,6 +8,7 @@ use crate::math::{Affine3, Mat3, Vec3};
 
 /// A collider as physics sees it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Outline<'a> {
     /// Whose it is.
     pub entity: Entity,
@@ -19,6 +20,7 @@ pub struct Outline<'a> {
 
 /// What a collider is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum State {
     /// It is scenery.
     Static,
@@ -34,11 +36,12 @@ pub enum State {
 
 /// A shape in the world.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Figure<'a> {
     /// A box.
-    Box {
+    Cuboid {
         /// Its middle.
-        centre: Vec3,
+        center: Vec3,
         /// The directions of its edges, each of length one.
         axes: Mat3,
         /// How far it reaches along each.
@@ -73,7 +76,7 @@ impl Physics {
             };
             let figure = match &body.form {
                 Form::Convex(Convex::Cuboid(cuboid)) => {
-                    Figure::Box { centre: cuboid.centre, axes: body.pose.axes, half_size: cuboid.half_size }
+                    Figure::Cuboid { center: cuboid.center, axes: body.pose.axes, half_size: cuboid.half_size }
                 }
                 Form::Convex(Convex::Capsule(capsule)) => {
                     Figure::Capsule { ends: capsule.ends(), radius: capsule.radius }

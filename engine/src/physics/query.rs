@@ -85,14 +85,21 @@ impl Physics {
     }
 
     /// Visits each collider that reaches into a sphere. A mesh is only its surface.
-    pub fn overlap_sphere(&self, centre: Vec3, radius: f32, filter: Filter, mut visit: impl FnMut(Entity)) {
-        self.overlap(&Convex::Capsule(Capsule::sphere(centre, radius)), filter, &mut visit);
+    pub fn overlap_sphere(&self, center: Vec3, radius: f32, filter: Filter, mut visit: impl FnMut(Entity)) {
+        self.overlap(&Convex::Capsule(Capsule::sphere(center, radius)), filter, &mut visit);
     }
 
     /// Visits each collider that reaches into a box of this full extent.
-    pub fn overlap_box(&self, centre: Vec3, size: Vec3, rotation: Quat, filter: Filter, mut visit: impl FnMut(Entity)) {
+    pub fn overlap_cuboid(
+        &self,
+        center: Vec3,
+        size: Vec3,
+        rotation: Quat,
+        filter: Filter,
+        mut visit: impl FnMut(Entity),
+    ) {
         let Mat3 { x_axis, y_axis, z_axis } = Mat3::from_quat(rotation);
-        let cuboid = Cuboid { centre, axes: [x_axis, y_axis, z_axis], half_size: size.abs() * 0.5 };
+        let cuboid = Cuboid { center, axes: [x_axis, y_axis, z_axis], half_size: size.abs() * 0.5 };
         self.overlap(&Convex::Cuboid(cuboid), filter, &mut visit);
     }
 
@@ -105,10 +112,10 @@ impl Physics {
         cast: &dyn Fn(&Form, Vec3, f32) -> Option<Impact>,
     ) -> Option<Hit> {
         let (direction, mut limit) = (normalize(direction), lesser(FURTHEST, max_distance));
-        if !(limit >= 0.0 && direction.length_squared() > 0.5 && start.centre.element_sum().is_finite()) {
+        if !(limit >= 0.0 && direction.length_squared() > 0.5 && start.center.element_sum().is_finite()) {
             return None;
         }
-        let slabs = Slabs::new(start.centre, direction, Vec3::splat(start.radius));
+        let slabs = Slabs::new(start.center, direction, Vec3::splat(start.radius));
         let mut first = None;
         let mut visit = |id, limit: &mut f32| {
             let body = &self.space.bodies[id];

@@ -17,6 +17,7 @@ use crate::{Engine, Entity, Error};
 
 /// The component that marks a [`Character`] as the player's, with a scene's settings for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Player {
     /// Its speed at full tilt of the stick.
     pub movement_speed: f32,
@@ -27,6 +28,24 @@ pub struct Player {
 }
 
 impl Player {
+    /// Sets [`movement_speed`](Self::movement_speed).
+    #[must_use]
+    pub const fn with_movement_speed(self, movement_speed: f32) -> Self {
+        Self { movement_speed, ..self }
+    }
+
+    /// Sets [`jump_force`](Self::jump_force).
+    #[must_use]
+    pub const fn with_jump_force(self, jump_force: f32) -> Self {
+        Self { jump_force, ..self }
+    }
+
+    /// Sets [`look_sensitivity`](Self::look_sensitivity).
+    #[must_use]
+    pub const fn with_look_sensitivity(self, look_sensitivity: f32) -> Self {
+        Self { look_sensitivity, ..self }
+    }
+
     /// The entity itself if it is a player, or else the nearest player above it.
     pub(crate) fn carrying(world: &World, entity: Entity) -> Option<Entity> {
         core::iter::once(entity).chain(world.ancestors(entity)).find(|&entity| world.has::<Self>(entity))
@@ -81,7 +100,7 @@ impl Physics {
             ColliderShape::Capsule => Shape::Capsule { radius: greater(half.x, half.z), height: half.y * 2.0 },
         };
         if shape != ColliderShape::Mesh {
-            collider.offset = bounds.centre();
+            collider.offset = bounds.center();
         }
         Ok(())
     }

@@ -191,7 +191,7 @@ impl Parts<'_> {
         let placed = self.placed(body.kind)?;
         match (body.kind, &mut self.character) {
             (_, Some(character)) => {
-                if placed.pose.centre.distance_squared(body.pose.centre) > LEAP * LEAP / 4.0 {
+                if placed.pose.center.distance_squared(body.pose.center) > LEAP * LEAP / 4.0 {
                     character.arrive();
                 }
                 space.put(id, placed);
@@ -241,7 +241,7 @@ fn take_settings(space: &mut Space, id: Id, settings: &mut RigidBody, delta: f32
     body.time_at_rest = 0.0;
     body.weigh();
     body.velocity += settings.force * (body.inverse_mass * delta);
-    let torque = settings.moment - body.pose.centre.cross(settings.impulse);
+    let torque = settings.moment - body.pose.center.cross(settings.impulse);
     body.spin = settings.angular_velocity + body.world_inverse_inertia() * torque;
     (settings.force, settings.impulse, settings.moment) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
     body.settings = *settings;

@@ -105,7 +105,7 @@ fn spawn(engine: &mut Engine, area: Area, place: Transform) -> Result<(), Error>
             let Some(entity) = made.transpose().map_err(|error| error.within(name))? else { return Ok(()) };
             if !(roll.has)(&engine.world, entity) {
                 engine.world.despawn(entity);
-                return Err(Error::new(name, "its operator spawned a thing without it; use add_behaviour in `spawn`"));
+                return Err(Error::new(name, "its operator spawned a thing without it; use add_behavior in `spawn`"));
             }
             let mut resident = engine.world.get_mut::<Resident>(entity).map(mem::take).unwrap_or_default();
             resident.heading.get_or_insert(cell);

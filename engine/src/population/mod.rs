@@ -8,7 +8,7 @@
 //! use dc_engine::prelude::*;
 //!
 //! struct Sheep;
-//! # impl Behaviour for Sheep { fn step(&mut self, _: Entity, _: &mut Engine) -> Result<(), Error> { Ok(()) } }
+//! # impl Behavior for Sheep { fn step(&mut self, _: Entity, _: &mut Engine) -> Result<(), Error> { Ok(()) } }
 //!
 //! struct Flocks(Prefab);
 //!
@@ -19,7 +19,7 @@
 //!
 //!     fn spawn(&mut self, _: Cell, place: Transform, engine: &mut Engine) -> Result<Entity, Error> {
 //!         let sheep = engine.spawn_prefab(&self.0, place)?;
-//!         engine.add_behaviour(sheep, Sheep);
+//!         engine.add_behavior(sheep, Sheep);
 //!         Ok(sheep)
 //!     }
 //! }
@@ -44,7 +44,7 @@ pub use operator::SpawnOperator;
 use crate::land::Cell;
 use crate::math::Random;
 use crate::module::{Module, Order};
-use crate::scene::{Behaviour, Roll};
+use crate::scene::{Behavior, Roll};
 use crate::{Engine, Entity, Error};
 
 pub(crate) static MODULE: Module = Module { step: Some(step), unload: Some(forget), ..Module::new(Order::Population) };
@@ -72,6 +72,8 @@ pub struct Population {
     /// The group that is next to be put right.
     turn: usize,
 }
+
+crate::describe::debug_with!(Population { period, pace, patience, limit });
 
 impl Default for Population {
     fn default() -> Self {
@@ -155,12 +157,12 @@ impl Resident {
 
 impl Population {
     /// How many things with a behaviour a fragment holds. It is all zeros unless that is loaded and `B` has an operator.
-    pub fn count<B: Behaviour>(&self, cell: Cell) -> Count {
+    pub fn count<B: Behavior>(&self, cell: Cell) -> Count {
         self.counts::<B>().find(|found| found.0 == cell).map_or(Count::default(), |found| found.1)
     }
 
     /// The same for every loaded fragment.
-    pub fn counts<B: Behaviour>(&self) -> impl Iterator<Item = (Cell, Count)> {
+    pub fn counts<B: Behavior>(&self) -> impl Iterator<Item = (Cell, Count)> {
         let wanted = self.kind(TypeId::of::<B>());
         self.groups.iter().filter_map(move |group| match group.area {
             Area::Fragment(kind, cell) if Some(kind) == wanted => Some((cell, group.count)),
@@ -169,7 +171,7 @@ impl Population {
     }
 
     /// How many things with a behaviour stand in all the loaded fragments.
-    pub fn total<B: Behaviour>(&self) -> u32 {
+    pub fn total<B: Behavior>(&self) -> u32 {
         self.counts::<B>().map(|(_, count)| count.present).sum()
     }
 
@@ -203,7 +205,7 @@ impl Engine {
     /// Keeps each loaded fragment stocked with things that have the behaviour `B`. Call it once for each behaviour: a
     /// second operator for the same one replaces the first.
     #[must_use]
-    pub fn with_population<B: Behaviour>(mut self, operator: impl SpawnOperator) -> Self {
+    pub fn with_population<B: Behavior>(mut self, operator: impl SpawnOperator) -> Self {
         self.add_module(&MODULE);
         let kind =
             Kind { roll: Roll::of::<B>(), name: core::any::type_name::<B>(), operator: Some(Box::new(operator)) };

@@ -23,6 +23,7 @@ pub struct Camera {
 
 /// How a [`Camera`] flattens the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Projection {
     /// Far things look smaller.
     Perspective {

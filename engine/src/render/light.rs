@@ -54,6 +54,7 @@ impl Light {
 
 /// A directional light that needs no entity.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Sun {
     /// The way that its light travels.
     pub direction: Vec3,
@@ -61,8 +62,16 @@ pub struct Sun {
     pub color: Color,
 }
 
+impl Sun {
+    /// From the way that it shines, and its colour.
+    pub const fn new(direction: Vec3, color: Color) -> Self {
+        Self { direction, color }
+    }
+}
+
 /// Fades things evenly with their distance ahead of the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Fog {
     /// What they fade to.
     pub color: Color,
@@ -73,6 +82,11 @@ pub struct Fog {
 }
 
 impl Fog {
+    /// From its colour, and the distances at which it begins and is complete.
+    pub const fn new(color: Color, start: f32, end: f32) -> Self {
+        Self { color, start, end }
+    }
+
     /// The start and the end, in that order whatever the fields say.
     pub(super) fn range(&self) -> [f32; 2] {
         let end = within(self.end, 1e-3, 1e7);

@@ -82,6 +82,8 @@ pub struct Renderer {
     scratch: mesh::Scratch,
 }
 
+crate::describe::debug_with!(Renderer { ambient, sun, fog, mode, camera });
+
 /// What the models of the latest frame took. Effects and the GUI are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

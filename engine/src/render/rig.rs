@@ -49,6 +49,7 @@ pub struct Rig {
 
 /// What turns a [`Rig`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RigMode {
     /// The player, with the triggers or a second stick.
     Orbit,
@@ -58,6 +59,7 @@ pub enum RigMode {
 
 /// What a [`Rig`] looks at.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Target {
     /// An entity.
     Entity(Entity),

@@ -95,6 +95,7 @@ impl Visual {
 
 /// What a surface looks like. The default is white, opaque, lit and one-sided.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Material {
     /// Multiplies the texture and the vertices' colours.
     pub color: Color,
@@ -110,6 +111,50 @@ pub struct Material {
     pub is_unlit: bool,
     /// Whether its texture is drawn without filtering.
     pub is_pixelated: bool,
+}
+
+impl Material {
+    /// Sets [`color`](Self::color).
+    #[must_use]
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Sets [`emission`](Self::emission).
+    #[must_use]
+    pub fn with_emission(self, emission: Color) -> Self {
+        Self { emission, ..self }
+    }
+
+    /// Sets [`texture`](Self::texture).
+    #[must_use]
+    pub fn with_texture(self, texture: Handle<Texture>) -> Self {
+        Self { texture: Some(texture), ..self }
+    }
+
+    /// Sets [`surface`](Self::surface).
+    #[must_use]
+    pub fn with_surface(self, surface: Surface) -> Self {
+        Self { surface, ..self }
+    }
+
+    /// Sets [`is_double_sided`](Self::is_double_sided).
+    #[must_use]
+    pub fn double_sided(self) -> Self {
+        Self { is_double_sided: true, ..self }
+    }
+
+    /// Sets [`is_unlit`](Self::is_unlit).
+    #[must_use]
+    pub fn unlit(self) -> Self {
+        Self { is_unlit: true, ..self }
+    }
+
+    /// Sets [`is_pixelated`](Self::is_pixelated).
+    #[must_use]
+    pub fn pixelated(self) -> Self {
+        Self { is_pixelated: true, ..self }
+    }
 }
 
 impl Default for Material {
@@ -128,6 +173,7 @@ impl Default for Material {
 
 /// How much shows through a [`Material`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Surface {
     /// Nothing, whatever its alpha.
     Opaque,

@@ -70,6 +70,8 @@ pub struct Saves {
     finish: Option<fn(&mut Engine)>,
 }
 
+crate::describe::debug_with!(Saves { sections, outcomes });
+
 impl Engine {
     /// Adds saved games.
     #[must_use]

@@ -5,6 +5,7 @@ use core::fmt;
 
 /// How a save, a load or a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Outcome {
     /// The game is on the card.
     Saved,

@@ -11,7 +11,7 @@
 //!     }
 //! }
 //!
-//! impl Behaviour for Spin {
+//! impl Behavior for Spin {
 //!     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
 //!         if let Some(transform) = engine.world.transform_mut(me) {
 //!             transform.rotate(Vec3::Y, self.0 * engine.clock.delta());
@@ -21,13 +21,13 @@
 //! }
 //!
 //! # fn start(console: Peripherals, cellar: dc_engine::asset::Asset<dc_engine::asset::Scene>) -> Result<(), Error> {
-//! let mut engine = Engine::new(console)?.with_behaviour::<Spin>("Spin");
+//! let mut engine = Engine::new(console)?.with_behavior::<Spin>("Spin");
 //! engine.load_scene(cellar)?;
 //! # Ok(())
 //! # }
 //! ```
 
-mod behaviour;
+mod behavior;
 mod load;
 mod model;
 mod prefab;
@@ -40,8 +40,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-pub use behaviour::Behaviour;
-pub(crate) use behaviour::Roll;
+pub use behavior::Behavior;
+pub(crate) use behavior::Roll;
 pub use prefab::Prefab;
 pub use settings::{FromScene, Settings};
 pub use transition::Transition;
@@ -68,9 +68,11 @@ pub struct Scenes {
     start: Option<Transform>,
     checkpoint: Option<Entity>,
     makers: Vec<settings::Maker>,
-    behaviours: behaviour::Behaviours,
+    behaviors: behavior::Behaviors,
     spawner: spawn::Spawner,
 }
+
+crate::describe::debug_with!(Scenes {});
 
 impl Scenes {
     /// The path of the scene's converted file, or nothing before the first is loaded.

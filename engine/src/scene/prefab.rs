@@ -16,6 +16,8 @@ pub struct Prefab {
     _assets: Arc<[AnyHandle]>,
 }
 
+crate::describe::debug_with!(Prefab {});
+
 #[derive(Clone)]
 enum File {
     Prefab(Handle<asset::Prefab>),

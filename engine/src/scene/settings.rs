@@ -11,7 +11,7 @@ use crate::cache::{Handle, Kind};
 use crate::math::Vec3;
 use crate::{Color, Engine, Entity, Error};
 
-/// A component or a [`Behaviour`](super::Behaviour) that scenes and prefabs can hold.
+/// A component or a [`Behavior`](super::Behavior) that scenes and prefabs can hold.
 pub trait FromScene: Sized {
     /// Makes one. Every entity of the file exists and is in its place, but some may not have their components yet.
     fn from_scene(settings: &Settings<'_>, engine: &mut Engine) -> Result<Self, Error>;
@@ -27,6 +27,8 @@ pub struct Settings<'a> {
     /// A bit for each of the first 32 values, which is set until that is asked for.
     unread: Cell<u32>,
 }
+
+crate::describe::debug_with!(Settings<'_> { owner });
 
 impl<'a> Settings<'a> {
     pub(super) fn new(object: Object<'a>, owner: Entity) -> Self {

@@ -143,7 +143,7 @@ impl Engine {
                         self.world.insert_one(entity, Persistent);
                     }
                 }
-                Component::Custom(own) | Component::Behaviour(own) if self.make_own(entity, own)? => {}
+                Component::Custom(own) | Component::Behavior(own) if self.make_own(entity, own)? => {}
                 _ => self.offer(entity, &component)?,
             }
         }
@@ -213,7 +213,7 @@ fn needs<'a>(component: &Component<'a>) -> Option<(&'a str, &'static str)> {
         Component::Player(_) => ("Player", "with_physics"),
         Component::Audio(_) => ("Audio", "with_audio"),
         Component::Control(_) | Component::Widget(_) | Component::UiAction(_) => ("Widget", "with_gui"),
-        Component::Behaviour(own) => (own.name, "with_behaviour"),
+        Component::Behavior(own) => (own.name, "with_behavior"),
         Component::Custom(own) => OWN.into_iter().find(|it| own.is(it.0)).unwrap_or((own.name, "with_component")),
         Component::Model(_) | Component::Camera(_) | Component::Light(_) => return None,
         Component::Spawn(_) | Component::Transition(_) => return None,

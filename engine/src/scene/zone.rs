@@ -4,7 +4,7 @@ use core::ops::RangeInclusive;
 
 use dc_formats::scene::{Object, Spawn};
 
-use super::{Behaviour, Prefab, Roll};
+use super::{Behavior, Prefab, Roll};
 use crate::math::{Affine3, Random, Vec3};
 use crate::module::{Module, Order};
 use crate::world::Placement;
@@ -14,6 +14,7 @@ pub(crate) static MODULE: Module = Module { step: Some(note_checkpoint), ..Modul
 
 /// A component: a box in which the player or other things appear, centred on its entity.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SpawnZone {
     /// Whether it is switched on.
     pub is_active: bool,
@@ -28,9 +29,14 @@ pub struct SpawnZone {
 }
 
 impl SpawnZone {
+    /// An active zone that is no checkpoint, as for [stocking](crate::Engine::stock_zone).
+    pub const fn new(size: Vec3) -> Self {
+        Self { is_active: true, is_checkpoint: false, point: Vec3::ZERO, size, is_drawn: true }
+    }
+
     /// An active checkpoint.
-    pub fn checkpoint(size: Vec3) -> Self {
-        Self { is_active: true, is_checkpoint: true, point: Vec3::ZERO, size, is_drawn: true }
+    pub const fn checkpoint(size: Vec3) -> Self {
+        Self { is_checkpoint: true, ..Self::new(size) }
     }
 
     /// Whether a point of the world is in the box, when its entity has this placement.
@@ -63,6 +69,8 @@ pub struct Stock {
     pub(crate) roll: Option<Roll>,
 }
 
+crate::describe::debug_with!(Stock { least, most });
+
 impl Stock {
     /// So many of a prefab.
     pub fn new(prefab: Prefab, bounds: RangeInclusive<u32>) -> Self {
@@ -70,7 +78,7 @@ impl Stock {
     }
 
     /// Also counts whatever has this behaviour and stands in the box, unless it is another zone's.
-    pub fn counting<B: Behaviour>(self) -> Self {
+    pub fn counting<B: Behavior>(self) -> Self {
         Self { roll: Some(Roll::of::<B>()), ..self }
     }
 }
@@ -101,15 +109,14 @@ impl Engine {
 
     pub(super) fn add_zone(&mut self, entity: Entity, stored: Spawn<'_>) -> Result<(), Error> {
         self.world.insert_one(entity, SpawnZone::from(stored));
-        let Spawn { prefab, behaviour, least, most, .. } = stored;
+        let Spawn { prefab, behavior, least, most, .. } = stored;
         let mut named = Object::default();
-        named.name = behaviour;
+        named.name = behavior;
         let roll = self.scenes.makers.iter().filter(|maker| named.is(maker.name)).find_map(|maker| maker.roll);
-        if roll.is_none() && !behaviour.is_empty() {
+        if roll.is_none() && !behavior.is_empty() {
             let owner = self.world.describe(entity);
-            let text =
-                format_args!("{owner} cannot count `{behaviour}`; call Engine::with_behaviour before loading it");
-            self.warnings.give(behaviour, text);
+            let text = format_args!("{owner} cannot count `{behavior}`; call Engine::with_behavior before loading it");
+            self.warnings.give(behavior, text);
         }
         if prefab.is_some() || roll.is_some() {
             let prefab = prefab.map(|path| self.load_prefab_path(path)).transpose()?;

@@ -56,6 +56,8 @@ pub struct Story {
     pub(crate) on_load: Option<fn(&mut Engine)>,
 }
 
+crate::describe::debug_with!(Story {});
+
 /// Behind a trait, so that a game without a story links nothing to drop one.
 trait Held {
     fn get(&self) -> &Loaded;
@@ -261,8 +263,8 @@ impl Story {
     /// Sets whether the engine's box is drawn, and worked by the pads. A game with a box of its own turns it off, and
     /// calls [`Engine::advance_story`] and [`Engine::choose_in_story`].
     #[track_caller]
-    pub fn use_box(&mut self, is_used: bool) {
-        self.settings().dialogue.is_used = is_used;
+    pub fn set_box_enabled(&mut self, is_enabled: bool) {
+        self.settings().dialogue.is_used = is_enabled;
     }
 
     /// The choice that the box's cursor is on, while the box shows choices.

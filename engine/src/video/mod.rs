@@ -9,7 +9,7 @@
 //! // The same, with a subtitle.
 //! let mut video = Player::open(engine, OPENING_OGV)?;
 //! while video.draw(engine)?.is_none() {
-//!     if (2.0..4.5).contains(&video.seconds()) {
+//!     if (2.0..4.5).contains(&video.time()) {
 //!         engine.gui.text([48.0, 400.0], "Long ago...");
 //!     }
 //! }
@@ -153,8 +153,8 @@ impl Player {
         Ok(self.ending)
     }
 
-    /// How much of it has been played.
-    pub fn seconds(&self) -> f32 {
+    /// How many seconds of it have been played.
+    pub fn time(&self) -> f32 {
         (self.timeline.now() as f32 * 1e-6).min(self.duration())
     }
 
@@ -244,7 +244,7 @@ impl Player {
 
 impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Player").field("path", &self.path).field("seconds", &self.seconds()).finish_non_exhaustive()
+        f.debug_struct("Player").field("path", &self.path).field("time", &self.time()).finish_non_exhaustive()
     }
 }
 

@@ -59,6 +59,8 @@ pub struct World {
     revision: u32,
 }
 
+crate::describe::debug_with!(World {});
+
 impl World {
     /// One with no entities.
     pub fn new() -> Self {

@@ -39,8 +39,8 @@ impl Letter {
         let advance = (right - left + 2.0 * SIDE).round() as i16;
         let pixels = (-4..34).flat_map(|y| (-4..i32::from(advance) + 4).map(move |x| [x, y]));
         let ink = pixels.map(|[x, y]| {
-            let centre = [x as f32 + left - (SIDE - 1.0), f32::from(BASELINE) - 2.0 - y as f32];
-            ([x, y], (shape.coverage(centre) * 15.0).round() as u8)
+            let center = [x as f32 + left - (SIDE - 1.0), f32::from(BASELINE) - 2.0 - y as f32];
+            ([x, y], (shape.coverage(center) * 15.0).round() as u8)
         });
         Self { character, advance, ink: ink.filter(|&(_, ink)| ink > 0).collect() }
     }

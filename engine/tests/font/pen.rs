@@ -74,7 +74,7 @@ impl Shape {
         [all.clone().fold(f32::MAX, f32::min), all.fold(f32::MIN, f32::max)]
     }
 
-    fn centre(&self) -> f32 {
+    fn center(&self) -> f32 {
         self.extent(0).iter().sum::<f32>() / 2.0
     }
 }
@@ -105,7 +105,7 @@ fn read_shape(words: &str, earlier: &BTreeMap<char, Shape>) -> Shape {
             }
             ("^", _) => {
                 let accent = &earlier[&rest.parse().unwrap()];
-                let by = [shape.centre() - accent.centre(), shape.extent(1)[1] - SMALL_HEIGHT - 0.5];
+                let by = [shape.center() - accent.center(), shape.extent(1)[1] - SMALL_HEIGHT - 0.5];
                 let thinner = |stroke: Stroke| Stroke { radius: stroke.radius * ACCENT_RADIUS / RADIUS, ..stroke };
                 shape.0.extend(accent.0.iter().map(|stroke| thinner(stroke.moved(1.0, by))));
             }

@@ -92,16 +92,16 @@ pub fn load(engine: &mut Engine) -> Result<(), Error> {
 }
 
 fn effect(Sparks { color, size, speed, .. }: Sparks) -> Effect {
-    Effect::new(ParticleStyle {
-        life: [0.25, 0.6],
-        speed: [speed * 0.3, speed],
-        spread: PI,
-        drag: 3.0,
-        size: [size, size * 0.3],
-        colors: [Color::WHITE, color, color, Color::BLACK].into(),
-        is_additive: true,
-        ..ParticleStyle::default()
-    })
+    Effect::new(
+        ParticleStyle::default()
+            .with_life([0.25, 0.6])
+            .with_speed([speed * 0.3, speed])
+            .with_spread(PI)
+            .with_drag(3.0)
+            .with_size([size, size * 0.3])
+            .with_colors([Color::WHITE, color, color, Color::BLACK])
+            .with_additive(true),
+    )
 }
 
 /// Plays a cue somewhere in the room.
@@ -120,7 +120,7 @@ fn perform(engine: &mut Engine, cue: Cue, position: Option<Vec3>) {
     let mut options = Play::new();
     if let Some(position) = position {
         // The camera does the hearing, and it is a long way up.
-        options = options.at(position).range(16.0, 34.0);
+        options = options.at(position).with_range(16.0, 34.0);
         if let Some((effect, count)) = &loaded.sparks {
             engine.particles.burst(effect, position, *count);
         }

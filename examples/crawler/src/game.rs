@@ -22,7 +22,7 @@ const FIRST_ROOM: Asset<Scene> = levels::GATEHOUSE_CHSCENE;
 /// The forge needs more than the default.
 const MOST_VERTICES: usize = 36_000;
 /// Hides about three fifths of the room. A panel over the whole screen would cost the PowerVR 3 ms.
-const PAUSE_FOG: Fog = Fog { color: Color::rgb(7, 6, 12), start: -140.0, end: 110.0 };
+const PAUSE_FOG: Fog = Fog::new(Color::rgb(7, 6, 12), -140.0, 110.0);
 const FADE_SECONDS: f32 = 0.3;
 /// How long the hero's death or triumph is shown before a menu covers it.
 const ENDING_STEPS: u32 = 90;

@@ -29,7 +29,7 @@ pub fn add(engine: Engine) -> Result<Engine, Error> {
 
 /// Makes the hero stand still, or lets him go.
 pub fn hold_hero(engine: &mut Engine, is_held: bool) {
-    if let Some(hero) = engine.world.player().and_then(|hero| engine.world.behaviour_mut::<Hero>(hero)) {
+    if let Some(hero) = engine.world.player().and_then(|hero| engine.world.behavior_mut::<Hero>(hero)) {
         hero.is_held = is_held;
     }
 }

@@ -37,7 +37,7 @@ choices! {
         /// What pressing that does.
         UiAction(UiAction<'a>) = 14,
         /// Code of the game's that runs for it, with the settings for that code.
-        Behaviour(Object<'a>) = 15,
+        Behavior(Object<'a>) = 15,
         /// A component that the game defines.
         Custom(Object<'a>) = 16,
     }
@@ -309,7 +309,7 @@ records! {
         /// What it keeps itself stocked with.
         prefab: Option<&'a str>,
         /// The behaviour by which those are counted; may be empty.
-        behaviour: &'a str,
+        behavior: &'a str,
         /// The fewest that it should hold.
         least: u32 = 1,
         /// The most.

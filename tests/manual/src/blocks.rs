@@ -39,7 +39,7 @@ mod my_game {
 
     pub struct Sheep;
 
-    impl Behaviour for Sheep {
+    impl Behavior for Sheep {
         fn step(&mut self, _: Entity, _: &mut Engine) -> Result<(), Error> {
             Ok(())
         }

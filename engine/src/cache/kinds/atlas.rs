@@ -35,6 +35,8 @@ pub struct FontData {
     pages: Vec<Handle<Texture>>,
 }
 
+crate::describe::debug_with!(FontData {});
+
 impl FontData {
     fn new(file: Buffer, path: &str, pages: impl FnOnce(&Font<'_>) -> Vec<Handle<Texture>>) -> Result<Self, Error> {
         let file = FontFile::try_new(file, |file| Font::parse(file)).map_err(about(path))?;
@@ -92,6 +94,8 @@ pub struct SpritesData {
     file: SheetFile,
     pages: Vec<Handle<Texture>>,
 }
+
+crate::describe::debug_with!(SpritesData {});
 
 impl SpritesData {
     /// Its sprites and their animations.

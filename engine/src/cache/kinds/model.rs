@@ -38,6 +38,8 @@ pub struct ModelData {
     original: Option<(Handle<asset::Model>, Rc<ModelData>)>,
 }
 
+crate::describe::debug_with!(ModelData {});
+
 impl ModelData {
     fn new(file: Buffer, path: &str, cache: &Cache) -> Result<Self, Error> {
         let geometry = Geometry::try_new(file, |file| {

@@ -21,6 +21,8 @@ macro_rules! checked_file {
         $(#[$doc])*
         pub struct $data($cell);
 
+        crate::describe::debug_with!($data {});
+
         impl $data {
             /// What the file says.
             pub fn $getter(&self) -> &$format<'_> {

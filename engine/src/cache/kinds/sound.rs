@@ -16,6 +16,8 @@ pub struct SoundData {
     pub(in crate::cache) file: Buffer,
 }
 
+crate::describe::debug_with!(SoundData {});
+
 impl SoundData {
     /// The samples of an effect. A stream's stay on the disc.
     pub fn effect(&self) -> Option<Effect<'_>> {
@@ -28,6 +30,8 @@ pub struct SoundDevice {
     header: Cell<Option<Header>>,
     pub(in crate::cache) sound: RefCell<Option<dc_aica::Sound>>,
 }
+
+crate::describe::debug_with!(SoundDevice {});
 
 impl Kind for asset::Sound {
     type Data = SoundData;

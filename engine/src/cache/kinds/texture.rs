@@ -40,6 +40,8 @@ pub struct TextureData {
     pub(in crate::cache) info: TextureInfo,
 }
 
+crate::describe::debug_with!(TextureData {});
+
 impl TextureData {
     /// For an image that lies in `file`. The bytes are left for the caller to give.
     fn describe(image: &Image<'_>, file: &[u8]) -> Self {
@@ -102,6 +104,8 @@ pub struct TextureDevice {
     /// The frame since which it has been waiting for room.
     pub(in crate::cache) first_refusal: Cell<Option<u32>>,
 }
+
+crate::describe::debug_with!(TextureDevice {});
 
 impl Kind for Texture {
     type Data = TextureData;

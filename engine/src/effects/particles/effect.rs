@@ -15,6 +15,7 @@ pub(super) const SHADES: usize = 32;
 
 /// The settings of an [`Effect`]. The default is a puff of white light.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ParticleStyle {
     /// The least and the most seconds that a particle lasts, from 0.01 to 60.
     pub life: [f32; 2],
@@ -41,6 +42,80 @@ pub struct ParticleStyle {
     pub is_additive: bool,
     /// Its picture. Without one it is a soft dot.
     pub texture: Option<Handle<asset::Texture>>,
+}
+
+impl ParticleStyle {
+    /// Sets [`life`](Self::life).
+    #[must_use]
+    pub fn with_life(self, life: [f32; 2]) -> Self {
+        Self { life, ..self }
+    }
+
+    /// Sets [`speed`](Self::speed).
+    #[must_use]
+    pub fn with_speed(self, speed: [f32; 2]) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets [`direction`](Self::direction).
+    #[must_use]
+    pub fn with_direction(self, direction: Vec3) -> Self {
+        Self { direction, ..self }
+    }
+
+    /// Sets [`spread`](Self::spread).
+    #[must_use]
+    pub fn with_spread(self, spread: f32) -> Self {
+        Self { spread, ..self }
+    }
+
+    /// Sets [`area`](Self::area).
+    #[must_use]
+    pub fn with_area(self, area: Vec3) -> Self {
+        Self { area, ..self }
+    }
+
+    /// Sets [`gravity`](Self::gravity).
+    #[must_use]
+    pub fn with_gravity(self, gravity: Vec3) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// Sets [`drag`](Self::drag).
+    #[must_use]
+    pub fn with_drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub fn with_size(self, size: [f32; 2]) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`spin`](Self::spin).
+    #[must_use]
+    pub fn with_spin(self, spin: f32) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// Sets [`colors`](Self::colors).
+    #[must_use]
+    pub fn with_colors(self, colors: impl Into<Vec<Color>>) -> Self {
+        Self { colors: colors.into(), ..self }
+    }
+
+    /// Sets [`is_additive`](Self::is_additive).
+    #[must_use]
+    pub fn with_additive(self, is_additive: bool) -> Self {
+        Self { is_additive, ..self }
+    }
+
+    /// Sets [`texture`](Self::texture).
+    #[must_use]
+    pub fn with_texture(self, texture: Handle<asset::Texture>) -> Self {
+        Self { texture: Some(texture), ..self }
+    }
 }
 
 impl Default for ParticleStyle {

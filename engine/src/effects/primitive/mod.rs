@@ -18,6 +18,7 @@ use surface::Surface;
 
 /// The form of a [`Primitive`], centred on its entity.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Shape {
     /// A box.
     Cube {

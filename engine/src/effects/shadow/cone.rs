@@ -4,7 +4,7 @@ use crate::math::{Vec3, vec3};
 
 const SIDES: usize = 12;
 /// The near plane can cut each face into two, and adds a piece of lid for each.
-pub(super) const MOST_TRIANGLES: usize = 3 * (2 * SIDES - 2);
+pub(super) const MAX_TRIANGLES: usize = 3 * (2 * SIDES - 2);
 
 /// A closed surface, with room to be cut.
 pub(super) struct Volume {
@@ -86,7 +86,7 @@ mod tests {
             let (normal, offset) = (random.direction(), random.between(-2.0, 2.0));
             let mut faces = Vec::new();
             volume.cut(|point| point.dot(normal) + offset, |face| faces.push(face));
-            assert!(faces.len() <= MOST_TRIANGLES);
+            assert!(faces.len() <= MAX_TRIANGLES);
             assert!(faces.as_flattened().iter().all(|point| point.dot(normal) + offset > -1e-4));
             lids += usize::from(!faces.is_empty() && faces.len() != Volume::FACES.len());
 

@@ -22,6 +22,7 @@ const MAX_LEAN: f32 = 0.7;
 ///
 /// A [`Visual`] that has `casts_shadow` gets one to suit its model, unless its entity or one above has this component.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Shadow {
     /// Its radius just below the entity, in the world's units.
     pub radius: f32,
@@ -35,6 +36,18 @@ impl Shadow {
     /// One that reaches ten times its radius.
     pub fn new(radius: f32) -> Self {
         Self { radius, reach: radius * 10.0, offset: Vec3::ZERO }
+    }
+
+    /// Sets [`reach`](Self::reach).
+    #[must_use]
+    pub const fn with_reach(self, reach: f32) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// Sets [`offset`](Self::offset).
+    #[must_use]
+    pub const fn with_offset(self, offset: Vec3) -> Self {
+        Self { offset, ..self }
     }
 
     fn of_model(visual: &Visual, matrix: &Affine3) -> Option<Self> {
@@ -158,7 +171,7 @@ fn cast(shadow: &Shadow, matrix: &Affine3, sources: &[Source], view: &View, fram
         let points = volume.points().map(project);
         frame.volume_with(Affects::Inside, &Volume::FACES, |face| face.map(|corner| points[usize::from(corner)]));
     } else {
-        let mut faces = heapless::Vec::<_, { cone::MOST_TRIANGLES }>::new();
+        let mut faces = heapless::Vec::<_, { cone::MAX_TRIANGLES }>::new();
         volume.cut(height, |face| _ = faces.push(face.map(project)));
         frame.volume(Affects::Inside, &faces);
     }

@@ -15,6 +15,7 @@ use crate::{Color, Engine, Entity, Error, println};
 ///
 /// Fog and lights leave it alone. A sky turns with the camera, and never comes nearer.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Sky {
     /// One colour, which costs nothing.
     Color(Color),

@@ -20,6 +20,7 @@ const NAME_BYTES: usize = 32;
 
 /// Which way a [`Sprite`] is turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Facing {
     /// With its entity, in whose XY plane it lies. It is seen from both sides, and reads rightly from +Z.
     Fixed,
@@ -78,6 +79,8 @@ pub struct Sprite {
     picture: Option<Picture>,
     film: Option<Film>,
 }
+
+crate::describe::debug_with!(Sprite { size, tint, facing, is_visible });
 
 impl Sprite {
     /// Shows a texture, or a [`Region`] of one.

@@ -18,6 +18,7 @@ use crate::{Engine, Entity, Error, asset};
 
 /// A component: what pressing the entity's widget does to another entity's [`Parameters`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct UiAction {
     /// That entity.
     pub target: Entity,
@@ -25,6 +26,18 @@ pub struct UiAction {
     pub name: String,
     /// The parameter's new value; or `None` to enter the state, and play the clip of that name if the target is animated.
     pub value: Option<f32>,
+}
+
+impl UiAction {
+    /// One that sets a parameter of the target.
+    pub fn parameter(target: Entity, name: &str, value: f32) -> Self {
+        Self { target, name: name.into(), value: Some(value) }
+    }
+
+    /// One that has the target enter a state.
+    pub fn state(target: Entity, name: &str) -> Self {
+        Self { target, name: name.into(), value: None }
+    }
 }
 
 /// A component: what [`UiAction`]s have told the entity. It is added by the first.

@@ -64,6 +64,7 @@ pub struct Widget {
 
 /// A widget's picture.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Picture {
     /// A texture, or part of one.
     Image(Region),
@@ -73,6 +74,7 @@ pub enum Picture {
 
 /// How a widget's box looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct BoxStyle {
     /// At rest.
     pub color: Color,
@@ -116,6 +118,12 @@ impl BoxStyle {
         pressed_scale: 0.97,
         transition_time: 0.1,
     };
+}
+
+impl Default for BoxStyle {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
 }
 
 impl Widget {

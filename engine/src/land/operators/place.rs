@@ -22,6 +22,8 @@ pub struct Place {
     radius: f32,
 }
 
+crate::describe::debug_with!(Place { spot });
+
 impl Place {
     /// One that puts it there facing along −Z, with a radius of 1.
     pub fn new(piece: impl Into<Piece>, spot: Spot) -> Self {
@@ -68,6 +70,8 @@ pub struct Buildings {
     radius: f32,
 }
 
+crate::describe::debug_with!(Buildings { radius });
+
 impl Buildings {
     /// One that puts up at most 64, each chosen from the pieces, on round plots of a radius.
     pub fn new(pieces: impl IntoIterator<Item = impl Into<Piece>>, most: u32, radius: f32) -> Self {
@@ -76,14 +80,14 @@ impl Buildings {
 
     /// A plot, and the way that it faces.
     fn propose(&self, cluster: &mut Cluster, is_on_road: bool) -> (Spot, Vec2) {
-        let (centre, reach) = (cluster.site().centre, cluster.radius() - self.radius);
+        let (center, reach) = (cluster.site().center, cluster.radius() - self.radius);
         let (share, is_left) = (cluster.random.unit(), cluster.random.chance(0.5));
         let Some(road) = cluster.random.pick(&cluster.roads).filter(|_| is_on_road) else {
             let (sin, cos) = math::sin_cos(cluster.random.unit() * TAU);
-            return (centre + vec2(sin, cos) * (reach * math::sqrt(share)), -vec2(sin, cos));
+            return (center + vec2(sin, cos) * (reach * math::sqrt(share)), -vec2(sin, cos));
         };
         let along = reach * math::sqrt(share);
-        let (middle, way) = road.at(if road.ends()[0] == centre { along } else { road.length() - along });
+        let (middle, way) = road.at(if road.ends()[0] == center { along } else { road.length() - along });
         let aside = if is_left { way.perp() } else { -way.perp() };
         (middle + aside * (road.width() * 0.5 + VERGE + self.radius), -aside)
     }
@@ -98,7 +102,7 @@ impl ClusterOperator for Buildings {
         for attempt in 0..tries {
             let Some(piece) = cluster.random.pick(&self.pieces).filter(|_| count < self.most) else { break };
             let (plot, way) = self.propose(cluster, 3 * attempt < 2 * tries);
-            if plot.distance(cluster.site().centre) + self.radius <= cluster.radius()
+            if plot.distance(cluster.site().center) + self.radius <= cluster.radius()
                 && cluster.is_free(plot, self.radius)
             {
                 cluster.reserve(plot, self.radius);

@@ -32,6 +32,8 @@ pub struct Roads {
     texture: Option<Handle<Texture>>,
 }
 
+crate::describe::debug_with!(Roads { width });
+
 impl Roads {
     /// Roads of a width, from 0.5 to 32.
     pub fn new(width: f32) -> Self {
@@ -50,7 +52,7 @@ impl Roads {
 
     /// The clusters at both ends work out the same road.
     fn survey(&self, cluster: &Cluster, from: Site, to: Site) -> Road {
-        let (way, length) = (to.centre - from.centre, from.centre.distance(to.centre));
+        let (way, length) = (to.center - from.center, from.center.distance(to.center));
         let open = (length - 2.0 * cluster.radius()).max(1.0);
         let mut random = Random::new(from.seed ^ to.seed.rotate_left(7));
         let (phase, waves) = (random.unit() * TAU, random.between(0.5, 1.25));
@@ -61,7 +63,7 @@ impl Roads {
             let outside = ((share * length - cluster.radius()) / open).clamp(0.0, 1.0);
             let freedom = math::sin(PI * outside) * math::sin(PI * outside);
             let aside = way.perp() * (SWING * open / length * freedom * math::sin(phase + TAU * waves * outside));
-            let spot = if index == count { to.centre } else { from.centre + (way * share + aside) };
+            let spot = if index == count { to.center } else { from.center + (way * share + aside) };
             let even = from.level + (to.level - from.level) * smooth_step(outside);
             let is_free = outside > 0.0 && outside < 1.0;
             (spot, if is_free { even + (cluster.height_at(spot) - even) * freedom * HILLINESS } else { even })
@@ -76,7 +78,7 @@ impl ClusterOperator for Roads {
             return Err(Error::new("Roads", "the width must be from 0.5 to 32"));
         }
         let own = cluster.site();
-        for (side, other) in cluster.neighbours().into_iter().enumerate() {
+        for (side, other) in cluster.neighbors().into_iter().enumerate() {
             let Some(other) = other else { continue };
             let road = if side < 2 { self.survey(cluster, own, other) } else { self.survey(cluster, other, own) };
             if side < 2 {

@@ -28,6 +28,8 @@ pub struct Scatter {
     density: Option<Density>,
 }
 
+crate::describe::debug_with!(Scatter { tries, radius });
+
 impl Scatter {
     /// One that tries up to 4,096 spots in each fragment, and puts one of the pieces on each that is suitable.
     pub fn new(pieces: impl IntoIterator<Item = impl Into<Piece>>, tries: u32) -> Self {

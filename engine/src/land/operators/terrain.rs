@@ -22,6 +22,8 @@ pub struct Terrain {
     texture: Option<(Handle<Texture>, u32)>,
 }
 
+crate::describe::debug_with!(Terrain {});
+
 impl Terrain {
     /// Ground whose height is a function of the seed and the spot, and of nothing else.
     pub fn new(height: impl Fn(u32, Spot) -> f32 + 'static) -> Self {
@@ -68,6 +70,8 @@ impl FragmentOperator for Terrain {
 #[must_use]
 pub struct Paint(Rc<dyn Fn(&Ground) -> Color>);
 
+crate::describe::debug_with!(Paint {});
+
 impl Paint {
     /// One that gives each of the ground's points a colour, which multiplies the texture.
     pub fn new(color: impl Fn(&Ground) -> Color + 'static) -> Self {
@@ -103,12 +107,12 @@ impl Level {
 impl ClusterOperator for Level {
     fn run(&self, cluster: &mut Cluster) -> Result<(), Error> {
         let (site, radius, steepness) = (cluster.site(), cluster.radius(), 1.0 / self.shoulder);
-        let area = Area::around(site.centre, radius + self.shoulder);
+        let area = Area::around(site.center, radius + self.shoulder);
         cluster.add(Within(area, move |fragment: &mut Fragment| {
             fragment.shape(area, |spot, height| {
-                site.level + (height - site.level) * smooth_step((spot.distance(site.centre) - radius) * steepness)
+                site.level + (height - site.level) * smooth_step((spot.distance(site.center) - radius) * steepness)
             });
-            fragment.reserve(site.centre, site.centre, radius);
+            fragment.reserve(site.center, site.center, radius);
             Ok(())
         }));
         Ok(())

@@ -9,11 +9,11 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub fn around(centre: Vec3, half_size: Vec3) -> Self {
-        Self { min: centre - half_size, max: centre + half_size }
+    pub fn around(center: Vec3, half_size: Vec3) -> Self {
+        Self { min: center - half_size, max: center + half_size }
     }
 
-    pub fn centre(&self) -> Vec3 {
+    pub fn center(&self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
 

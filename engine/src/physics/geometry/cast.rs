@@ -76,7 +76,7 @@ fn ray_to_capsule(origin: Vec3, direction: Vec3, limit: f32, capsule: &Capsule) 
         (depth >= 0.0 && nearest >= 0.0).then(|| greater(nearest - sqrt(depth / speed), 0.0))
     };
     let mut first = ends.iter().filter_map(|end| entry(origin - end, direction)).fold(f32::MAX, lesser);
-    let (axis, offset) = (normalize(capsule.half_axis), origin - capsule.centre);
+    let (axis, offset) = (normalize(capsule.half_axis), origin - capsule.center);
     if let Some(time) = entry(offset.cross(axis), direction.cross(axis))
         && (offset + direction * time).dot(capsule.half_axis).abs() < capsule.half_axis.length_squared()
     {
@@ -88,7 +88,7 @@ fn ray_to_capsule(origin: Vec3, direction: Vec3, limit: f32, capsule: &Capsule) 
 fn ray_to_cuboid(origin: Vec3, direction: Vec3, limit: f32, cuboid: &Cuboid) -> Option<(f32, Vec3)> {
     let (mut entry, mut exit) = ((f32::MIN, Vec3::ZERO), limit);
     for (&axis, half) in cuboid.axes.iter().zip(cuboid.half_size.to_array()) {
-        let (start, speed) = ((origin - cuboid.centre).dot(axis), direction.dot(axis));
+        let (start, speed) = ((origin - cuboid.center).dot(axis), direction.dot(axis));
         if speed.abs() < 1e-12 {
             if start.abs() > half {
                 return None;

@@ -38,7 +38,7 @@ pub(super) fn to_segment(first: &[Vec3; 2], second: &[Vec3; 2]) -> [Vec3; 2] {
 }
 
 fn to_cuboid(segment: &[Vec3; 2], cuboid: &Cuboid) -> [Vec3; 2] {
-    let (start, along) = (cuboid.inward(segment[0] - cuboid.centre), cuboid.inward(segment[1] - segment[0]));
+    let (start, along) = (cuboid.inward(segment[0] - cuboid.center), cuboid.inward(segment[1] - segment[0]));
     let half = cuboid.half_size;
     let inside = |point: Vec3| point.max(-half).min(half);
     // The slope of the squared distance never falls along the segment, and bends only where that crosses a face's
@@ -64,7 +64,7 @@ fn to_cuboid(segment: &[Vec3; 2], cuboid: &Cuboid) -> [Vec3; 2] {
         }
         low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1)
     };
-    [segment[0].lerp(segment[1], share), cuboid.centre + cuboid.outward(inside(start + along * share))]
+    [segment[0].lerp(segment[1], share), cuboid.center + cuboid.outward(inside(start + along * share))]
 }
 
 fn to_triangle(segment: &[Vec3; 2], triangle: &Triangle) -> [Vec3; 2] {

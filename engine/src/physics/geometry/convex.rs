@@ -6,7 +6,7 @@ use crate::math::{Vec3, normalize, vec3};
 /// All that is within `radius` of a segment. With no `half_axis` it is a sphere.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Capsule {
-    pub centre: Vec3,
+    pub center: Vec3,
     pub half_axis: Vec3,
     pub radius: f32,
 }
@@ -14,7 +14,7 @@ pub(crate) struct Capsule {
 /// A box whose `axes` have length one and are right-handed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cuboid {
-    pub centre: Vec3,
+    pub center: Vec3,
     pub axes: [Vec3; 3],
     pub half_size: Vec3,
 }
@@ -40,8 +40,8 @@ pub(crate) struct Face {
 }
 
 impl Capsule {
-    pub fn sphere(centre: Vec3, radius: f32) -> Self {
-        Self { centre, half_axis: Vec3::ZERO, radius }
+    pub fn sphere(center: Vec3, radius: f32) -> Self {
+        Self { center, half_axis: Vec3::ZERO, radius }
     }
 
     pub fn is_sphere(&self) -> bool {
@@ -49,7 +49,7 @@ impl Capsule {
     }
 
     pub fn ends(&self) -> [Vec3; 2] {
-        [self.centre - self.half_axis, self.centre + self.half_axis]
+        [self.center - self.half_axis, self.center + self.half_axis]
     }
 }
 
@@ -79,7 +79,7 @@ impl Cuboid {
         let sign = if along[axis] < 0.0 { -1.0 } else { 1.0 };
         let half = self.half_size.to_array();
         let normal = self.axes[axis] * sign;
-        let middle = self.centre + normal * half[axis];
+        let middle = self.center + normal * half[axis];
         let (across, up) = (self.axes[across] * (half[across] * sign), self.axes[up] * half[up]);
         let corners = [middle + across + up, middle - across + up, middle - across - up, middle + across - up];
         Face { corners: heapless::Vec::from_array(corners), normal }
@@ -88,9 +88,9 @@ impl Cuboid {
     fn edge(&self, towards: Vec3) -> [Vec3; 2] {
         let along = self.inward(towards);
         let mut corner = Vec3::select(along.cmplt(Vec3::ZERO), -self.half_size, self.half_size);
-        let start = self.centre + self.outward(corner);
+        let start = self.center + self.outward(corner);
         corner[best(&along.to_array(), |share| -share.abs())] *= -1.0;
-        [start, self.centre + self.outward(corner)]
+        [start, self.center + self.outward(corner)]
     }
 }
 
@@ -107,16 +107,16 @@ impl Triangle {
 }
 
 impl Convex {
-    pub fn centre(&self) -> Vec3 {
+    pub fn center(&self) -> Vec3 {
         match self {
-            Self::Capsule(Capsule { centre, .. }) | Self::Cuboid(Cuboid { centre, .. }) => *centre,
+            Self::Capsule(Capsule { center, .. }) | Self::Cuboid(Cuboid { center, .. }) => *center,
             Self::Triangle(Triangle { corners: [a, b, c], .. }) => (a + b + c) * (1.0 / 3.0),
         }
     }
 
     pub fn shift(&mut self, by: Vec3) {
         match self {
-            Self::Capsule(Capsule { centre, .. }) | Self::Cuboid(Cuboid { centre, .. }) => *centre += by,
+            Self::Capsule(Capsule { center, .. }) | Self::Cuboid(Cuboid { center, .. }) => *center += by,
             Self::Triangle(triangle) => triangle.corners.iter_mut().for_each(|corner| *corner += by),
         }
     }
@@ -138,9 +138,9 @@ impl Convex {
 
     pub fn bounds(&self) -> Bounds {
         match self {
-            Self::Capsule(capsule) => Bounds::around(capsule.centre, capsule.half_axis.abs() + capsule.radius),
-            Self::Cuboid(Cuboid { centre, axes: [x, y, z], half_size: half }) => {
-                Bounds::around(*centre, x.abs() * half.x + y.abs() * half.y + z.abs() * half.z)
+            Self::Capsule(capsule) => Bounds::around(capsule.center, capsule.half_axis.abs() + capsule.radius),
+            Self::Cuboid(Cuboid { center, axes: [x, y, z], half_size: half }) => {
+                Bounds::around(*center, x.abs() * half.x + y.abs() * half.y + z.abs() * half.z)
             }
             Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
                 Bounds { min: a.min(*b).min(*c), max: a.max(*b).max(*c) }
@@ -150,15 +150,15 @@ impl Convex {
 
     /// The least and the greatest of its points along a direction of length one.
     pub fn span(&self, direction: Vec3) -> (f32, f32) {
-        let (centre, reach) = match self {
-            Self::Capsule(capsule) => (capsule.centre, capsule.half_axis.dot(direction).abs() + capsule.radius),
-            Self::Cuboid(cuboid) => (cuboid.centre, cuboid.reach(direction)),
+        let (center, reach) = match self {
+            Self::Capsule(capsule) => (capsule.center, capsule.half_axis.dot(direction).abs() + capsule.radius),
+            Self::Cuboid(cuboid) => (cuboid.center, cuboid.reach(direction)),
             Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
                 let (a, b, c) = (a.dot(direction), b.dot(direction), c.dot(direction));
                 return (lesser(lesser(a, b), c), greater(greater(a, b), c));
             }
         };
-        let middle = centre.dot(direction);
+        let middle = center.dot(direction);
         (middle - reach, middle + reach)
     }
 

@@ -29,7 +29,7 @@ fn turned(matrix: &Affine3, half_size: Vec3) -> Vec3 {
 }
 
 fn transformed(matrix: &Affine3, bounds: &Bounds) -> Bounds {
-    Bounds::around(matrix.transform_point3(bounds.centre()), turned(matrix, bounds.half_size()))
+    Bounds::around(matrix.transform_point3(bounds.center()), turned(matrix, bounds.half_size()))
 }
 
 impl PlacedMesh {
@@ -81,7 +81,7 @@ impl PlacedMesh {
 
     fn pieces_along(&self, start: &Bounds, travel: Vec3, limit: f32, visit: &mut dyn FnMut(&Convex) -> f32) {
         let start = transformed(&self.to_grid, start).grown(GRID_SLACK);
-        let slabs = Slabs::new(start.centre(), self.to_grid.transform_vector3(travel), start.half_size());
+        let slabs = Slabs::new(start.center(), self.to_grid.transform_vector3(travel), start.half_size());
         let (mut search, mut path) = (self.mesh.bvh().search(), Path::new(slabs, limit));
         while let Some(leaf) = search.next(&path) {
             for corners in leaf {

@@ -77,8 +77,8 @@ fn from_capsule(capsule: &Capsule, other: &Convex, limit: f32) -> Option<Gap> {
 /// A quick proof that a capsule is over `limit` from a triangle: it is above the plane, or beyond an edge, or enough
 /// of both.
 fn is_clear(capsule: &Capsule, Triangle { corners, normal }: &Triangle, limit: f32) -> bool {
-    let beyond = |on: Vec3, way: Vec3| (capsule.centre - on).dot(way) - capsule.half_axis.dot(way).abs();
-    let height = (capsule.centre - corners[0]).dot(*normal).abs() - capsule.half_axis.dot(*normal).abs();
+    let beyond = |on: Vec3, way: Vec3| (capsule.center - on).dot(way) - capsule.half_axis.dot(way).abs();
+    let height = (capsule.center - corners[0]).dot(*normal).abs() - capsule.half_axis.dot(*normal).abs();
     let (reach, height) = (capsule.radius + limit, greater(height, 0.0));
     let room = reach * reach - height * height;
     let mut from = corners[2];
@@ -119,20 +119,20 @@ fn across_axes(Vec3 { x, y, z }: Vec3) -> [Vec3; 3] {
 #[inline(never)]
 fn between_cuboids(first: &Cuboid, second: &Cuboid, limit: f32) -> Option<Gap> {
     let second = Cuboid {
-        centre: first.inward(second.centre - first.centre),
+        center: first.inward(second.center - first.center),
         axes: second.axes.map(|axis| first.inward(axis)),
         half_size: second.half_size,
     };
     let mut gap = Gap::NONE;
     for (&axis, half) in second.axes.iter().zip(second.half_size.to_array()) {
-        gap.consider_face(axis, -second.centre.dot(axis), half + axis.abs().dot(first.half_size));
+        gap.consider_face(axis, -second.center.dot(axis), half + axis.abs().dot(first.half_size));
     }
     if gap.distance > limit {
         return None;
     }
     let reach = Convex::Cuboid(second).bounds().half_size() + first.half_size;
     for axis in 0..3 {
-        gap.consider_face(Vec3::AXES[axis], -second.centre[axis], reach[axis]);
+        gap.consider_face(Vec3::AXES[axis], -second.center[axis], reach[axis]);
     }
     if gap.distance > limit {
         return None;
@@ -142,7 +142,7 @@ fn between_cuboids(first: &Cuboid, second: &Cuboid, limit: f32) -> Option<Gap> {
             let squared = across.length_squared();
             if squared > PARALLEL {
                 let normal = across * inverse_sqrt(squared);
-                let offset = second.centre.dot(normal);
+                let offset = second.center.dot(normal);
                 let distance = offset.abs() - normal.abs().dot(first.half_size) - second.reach(normal);
                 gap.consider(if offset > 0.0 { -normal } else { normal }, distance, true);
             }
@@ -156,11 +156,11 @@ fn from_triangle(cuboid: &Cuboid, triangle: &Triangle, limit: f32) -> Option<Gap
     let half = cuboid.half_size;
     let normal = cuboid.inward(triangle.normal);
     let mut gap = Gap::NONE;
-    gap.consider_face(normal, (cuboid.centre - triangle.corners[0]).dot(triangle.normal), normal.abs().dot(half));
+    gap.consider_face(normal, (cuboid.center - triangle.corners[0]).dot(triangle.normal), normal.abs().dot(half));
     if gap.distance > limit {
         return None;
     }
-    let [a, b, c] = triangle.corners.map(|corner| cuboid.inward(corner - cuboid.centre));
+    let [a, b, c] = triangle.corners.map(|corner| cuboid.inward(corner - cuboid.center));
     for axis in 0..3 {
         let (low, high) = (lesser(lesser(a[axis], b[axis]), c[axis]), greater(greater(a[axis], b[axis]), c[axis]));
         gap.consider_face(Vec3::AXES[axis], (low + high) * -0.5, (high - low) * 0.5 + half[axis]);

@@ -28,10 +28,11 @@ pub(crate) struct WeakMesh(Weak<Indexed>);
 
 /// Why triangles cannot be a [`TriangleMesh`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MeshError {
     /// None of them has an area.
     Empty,
-    /// There are more than [`TriangleMesh::MOST_TRIANGLES`].
+    /// There are more than [`TriangleMesh::MAX_TRIANGLES`].
     TooLarge,
     /// A corner is not a number, or is over a million units out.
     BadCorner,
@@ -57,17 +58,17 @@ impl core::error::Error for MeshError {}
 
 impl TriangleMesh {
     /// The most that one mesh holds.
-    pub const MOST_TRIANGLES: usize = 65_535;
+    pub const MAX_TRIANGLES: usize = 65_535;
 
     /// Indexes triangles, leaving out those that have no area.
     pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Result<Self, MeshError> {
-        Self::index(&triangles.into_iter().take(Self::MOST_TRIANGLES + 1).collect::<Vec<_>>())
+        Self::index(&triangles.into_iter().take(Self::MAX_TRIANGLES + 1).collect::<Vec<_>>())
     }
 
     /// Indexes all the triangles of a model, at rest.
     pub fn from_model(model: &Model<'_>) -> Result<Self, MeshError> {
         let count = model.triangle_count();
-        if count > Self::MOST_TRIANGLES {
+        if count > Self::MAX_TRIANGLES {
             return Err(MeshError::TooLarge);
         }
         let pose: Vec<_> = model.nodes().map(|node| node.rest()).collect();
@@ -87,7 +88,7 @@ impl TriangleMesh {
     }
 
     fn index(triangles: &[[Vec3; 3]]) -> Result<Self, MeshError> {
-        if triangles.len() > Self::MOST_TRIANGLES {
+        if triangles.len() > Self::MAX_TRIANGLES {
             return Err(MeshError::TooLarge);
         }
         let grid = Snapping::over(triangles.as_flattened())?;
@@ -106,7 +107,7 @@ impl TriangleMesh {
         let corners = |&[a, b, c]: &[u16; 3]| [points[usize::from(a)], points[usize::from(b)], points[usize::from(c)]];
         let mut snapped = Vec::with_capacity(triangles.len());
         snapped.extend(triangles.iter().map(corners).filter(has_area));
-        let is_fit = (1..=Self::MOST_TRIANGLES).contains(&snapped.len());
+        let is_fit = (1..=Self::MAX_TRIANGLES).contains(&snapped.len());
         is_fit.then(|| Self(Arc::new(Indexed { bvh: Bvh::in_order(snapped), origin: grid.origin, step: grid.step })))
     }
 
@@ -116,8 +117,8 @@ impl TriangleMesh {
         bvh.triangles.iter().map(move |corners| on_grid(corners).map(|corner| origin + corner * step))
     }
 
-    /// How much memory it takes.
-    pub fn bytes(&self) -> usize {
+    /// How many bytes of RAM it takes.
+    pub fn memory_used(&self) -> usize {
         self.0.bvh.bytes()
     }
 
@@ -164,7 +165,7 @@ impl Snapping {
             step *= 2.0;
         }
         let scale = 1.0 / step;
-        Ok(Self { origin: (bounds.centre() * scale).map(round) * step, step, scale })
+        Ok(Self { origin: (bounds.center() * scale).map(round) * step, step, scale })
     }
 
     #[inline]

@@ -47,7 +47,7 @@ impl Tree {
             // Growth alone would send everything down the branch that holds the level's own box.
             let cost = |child: u16| {
                 let own = &self.node(child).bounds;
-                let distance = (own.centre() - bounds.centre()).length_squared();
+                let distance = (own.center() - bounds.center()).length_squared();
                 own.union(&bounds).area() - own.area() + distance
             };
             let [left, right] = self.node(sibling).children;

@@ -68,7 +68,7 @@ pub(crate) struct Body {
 /// A centre, with right-handed axes of length one.
 #[derive(Clone, Copy)]
 pub(crate) struct Pose {
-    pub centre: Vec3,
+    pub center: Vec3,
     pub axes: Mat3,
 }
 
@@ -104,17 +104,17 @@ impl Placed {
                 round = Some(upright(radius * greater(scale.x, scale.z), height * scale.y * 0.5));
             }
             Shape::Mesh(mesh) if collider.is_trigger || matches!(kind, Kind::Dynamic | Kind::Character) => {
-                offset += mesh.bounds().centre();
+                offset += mesh.bounds().center();
                 half_size = mesh.bounds().half_size() * scale;
             }
             Shape::Mesh(mesh) => {
-                let centre = matrix.transform_point3(offset);
+                let center = matrix.transform_point3(offset);
                 // Searches invert the matrix, so a flattened one is given some thickness.
                 let is_flat = matrix.matrix3.determinant().abs() < 1e-12;
                 let thick = || axes * Mat3::from_diagonal(scale.max(Vec3::splat(LEAST_SIZE)));
-                let placement = Affine3::from_mat3_translation(if is_flat { thick() } else { matrix.matrix3 }, centre);
+                let placement = Affine3::from_mat3_translation(if is_flat { thick() } else { matrix.matrix3 }, center);
                 let form = Form::Mesh(PlacedMesh::new(mesh.clone(), &placement));
-                return Self { form, pose: Pose { centre, axes }, arm: Vec3::ZERO };
+                return Self { form, pose: Pose { center, axes }, arm: Vec3::ZERO };
             }
         }
         if kind == Kind::Character {
@@ -122,18 +122,18 @@ impl Placed {
             round = round.or(Some(upright(lesser(greater(half_size.x, half_size.z), half_size.y), half_size.y)));
         }
         let arm = matrix.transform_vector3(offset);
-        let centre = matrix.translation + arm;
+        let center = matrix.translation + arm;
         let convex = match round {
             Some((radius, half_length)) => {
                 let radius = greater(radius, LEAST_SIZE);
-                Convex::Capsule(Capsule { centre, half_axis: axes.y_axis * half_length, radius })
+                Convex::Capsule(Capsule { center, half_axis: axes.y_axis * half_length, radius })
             }
             None => {
                 let half_size = half_size.max(Vec3::splat(LEAST_SIZE));
-                Convex::Cuboid(Cuboid { centre, axes: [axes.x_axis, axes.y_axis, axes.z_axis], half_size })
+                Convex::Cuboid(Cuboid { center, axes: [axes.x_axis, axes.y_axis, axes.z_axis], half_size })
             }
         };
-        Self { form: Form::Convex(convex), pose: Pose { centre, axes }, arm: axes.transpose() * arm }
+        Self { form: Form::Convex(convex), pose: Pose { center, axes }, arm: axes.transpose() * arm }
     }
 }
 
@@ -191,7 +191,7 @@ impl Body {
         (self.inner_radius, self.outer_radius) = match self.form.convex() {
             Some(Convex::Capsule(capsule)) => (capsule.radius, length(capsule.half_axis)),
             Some(Convex::Cuboid(cuboid)) => (cuboid.half_size.min_element(), length(cuboid.half_size)),
-            _ => (0.0, length(self.bounds.half_size()) + length(self.bounds.centre() - self.pose.centre)),
+            _ => (0.0, length(self.bounds.half_size()) + length(self.bounds.center() - self.pose.center)),
         };
     }
 
@@ -232,20 +232,20 @@ impl Body {
     }
 
     /// Moves a dynamic body or a character.
-    pub fn set_centre(&mut self, to: Vec3) {
-        self.travel = to - self.pose.centre;
-        self.pose.centre = to;
-        if let Form::Convex(Convex::Capsule(Capsule { centre, .. }) | Convex::Cuboid(Cuboid { centre, .. })) =
+    pub fn set_center(&mut self, to: Vec3) {
+        self.travel = to - self.pose.center;
+        self.pose.center = to;
+        if let Form::Convex(Convex::Capsule(Capsule { center, .. }) | Convex::Cuboid(Cuboid { center, .. })) =
             &mut self.form
         {
-            *centre = to;
+            *center = to;
         }
         self.bounds = self.form.bounds();
     }
 
     /// Where its entity is.
     pub fn origin(&self) -> Vec3 {
-        self.pose.centre - self.pose.axes * self.arm
+        self.pose.center - self.pose.axes * self.arm
     }
 
     pub fn meets(&self, other: &Self) -> bool {

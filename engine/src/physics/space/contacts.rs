@@ -110,12 +110,12 @@ impl NarrowPhase {
         let mut uneven = Vec3::ZERO;
         while let Some(&triangle) = self.triangles.last() {
             let (piece, height) =
-                (Convex::Triangle(triangle), (shape.centre() - triangle.corners[0]).dot(triangle.normal));
+                (Convex::Triangle(triangle), (shape.center() - triangle.corners[0]).dot(triangle.normal));
             let normal = if height < 0.0 { -triangle.normal } else { triangle.normal };
             let plane = Plane { normal, offset: normal.dot(triangle.corners[0]) };
             let distance = shape.span(normal).0 - plane.offset;
             if (-MARGIN..=margin).contains(&distance) && normal.dot(uneven) < SAME_WAY {
-                if self.stand(bodies, other.pose.centre, shape, plane, margin) {
+                if self.stand(bodies, other.pose.center, shape, plane, margin) {
                     continue;
                 }
                 uneven = normal;
@@ -129,14 +129,14 @@ impl NarrowPhase {
 
     /// If every corner of a box that is near a plane is over one of the triangles in it, those corners are its contacts.
     /// This is how a box usually lies, and saves testing and clipping each triangle.
-    fn stand(&mut self, bodies: [Id; 2], other_centre: Vec3, shape: &Convex, plane: Plane, margin: f32) -> bool {
-        let (centre, normal) = (shape.centre(), plane.normal);
+    fn stand(&mut self, bodies: [Id; 2], other_center: Vec3, shape: &Convex, plane: Plane, margin: f32) -> bool {
+        let (center, normal) = (shape.center(), plane.normal);
         let mut points = heapless::Vec::<Point, 4>::new();
         for &corner in &shape.face(-normal).corners {
             let distance = corner.dot(normal) - plane.offset;
             if distance <= margin {
                 // A little way in, or the corners on the floor would be below the wall that it stands against.
-                let inner = corner.lerp(centre, 0.02);
+                let inner = corner.lerp(center, 0.02);
                 let foot = inner - normal * (inner.dot(normal) - plane.offset);
                 let is_under = |triangle: &Triangle| {
                     triangle.normal.dot(normal).abs() > SAME_WAY
@@ -146,7 +146,7 @@ impl NarrowPhase {
                 if !self.triangles.iter().any(is_under) {
                     return false;
                 }
-                let arms = [corner - centre, corner - normal * distance - other_centre];
+                let arms = [corner - center, corner - normal * distance - other_center];
                 points.push(Point { arms, distance, impulse: 0.0 }).ok();
             }
         }
@@ -192,12 +192,12 @@ impl NarrowPhase {
             let normal = screen.unwrap_or(gap.normal);
             let index = self.draft_for([id, other], normal);
             let shape = shape.shifted(lead);
-            let centres = [shape.centre(), space.bodies[other].pose.centre];
+            let centers = [shape.center(), space.bodies[other].pose.center];
             let mut holds = false;
             let mut report = |point: Vec3, distance: f32| {
                 if distance <= margin {
                     holds = true;
-                    let arms = [point + normal * distance - centres[0], point - centres[1]];
+                    let arms = [point + normal * distance - centers[0], point - centers[1]];
                     self.drafts[index].add(Point { arms, distance: distance - normal.dot(lead), impulse: 0.0 });
                 }
             };

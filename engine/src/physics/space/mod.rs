@@ -193,7 +193,7 @@ impl Space {
     /// Has scenery move during this step, so that it pushes and carries what it touches.
     pub fn carry(&mut self, id: Id, placed: Placed, delta: f32) {
         let body = &mut self.bodies[id];
-        let travel = placed.pose.centre - body.pose.centre;
+        let travel = placed.pose.center - body.pose.center;
         if travel.length_squared() > LEAP * LEAP {
             return self.put(id, placed);
         }
@@ -253,7 +253,7 @@ impl Space {
     pub fn shift(&mut self, by: Vec3) {
         for body in self.bodies.0.iter_mut().flatten() {
             body.form.shift(by);
-            body.pose.centre += by;
+            body.pose.center += by;
             body.bounds.shift(by);
         }
         self.solids.shift(by);

@@ -26,14 +26,14 @@ pub(crate) fn turned(rotation: Quat, turn: Vec3) -> Quat {
 fn free_share(body: &Body, offset: Vec3, travel: Vec3, mut share: f32, other: &Body) -> f32 {
     let Some(shape) = body.form.convex().map(|shape| shape.shifted(offset)) else { return share };
     let core = shape.shrunk(lesser(0.25 * body.inner_radius, 0.005));
-    let centre = Convex::Capsule(Capsule::sphere(shape.centre(), 0.0));
+    let center = Convex::Capsule(Capsule::sphere(shape.center(), 0.0));
     other.form.pieces_along(&shape.bounds(), travel, share, &mut |piece| {
         // The solver has dealt with what the body touches already, and it may be sliding along that. It is enough that
         // its centre stays on this side.
         let impact = if gap(&shape, piece, MARGIN).is_some() {
-            let distance = gap(&centre, piece, f32::MAX).map_or(0.0, |gap| gap.distance);
+            let distance = gap(&center, piece, f32::MAX).map_or(0.0, |gap| gap.distance);
             let clearance = greater(0.5 * lesser(distance, body.inner_radius), 0.25 * body.inner_radius);
-            sweep(&centre, travel * share, piece, clearance)
+            sweep(&center, travel * share, piece, clearance)
         } else {
             sweep(&core, travel * share, piece, 0.0)
         };
@@ -63,7 +63,7 @@ impl Space {
             if motion.turn != Vec3::ZERO {
                 body.set_rotation(turned(body.rotation, limited(motion.turn, most_turn) * share));
             }
-            body.set_centre(body.pose.centre + travel);
+            body.set_center(body.pose.center + travel);
             self.refit(id);
         }
     }
@@ -72,7 +72,7 @@ impl Space {
     /// rest. It gives way to moving things that are no lighter, and then to still ones, which have the last word.
     fn free_travel(&self, body: &Body, mut travel: Vec3) -> (Vec3, f32) {
         let Some(bounds) = body.form.convex().map(Convex::bounds) else { return (travel, 1.0) };
-        let path = |travel| Slabs::new(bounds.centre(), travel, bounds.half_size());
+        let path = |travel| Slabs::new(bounds.center(), travel, bounds.half_size());
         let mut time = 1.0;
         self.solids.along(&path(travel), 1.0, &mut |id| {
             let other = &self.bodies[id];

@@ -43,13 +43,13 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     fn foot(&self) -> f32 {
-        self.capsule.centre.y - self.capsule.half_axis.y - self.capsule.radius - SKIN
+        self.capsule.center.y - self.capsule.half_axis.y - self.capsule.radius - SKIN
     }
 
     /// Goes straight until it meets something.
     fn advance(&mut self, travel: Vec3, except: Option<Id>) -> Option<(Id, Impact)> {
         let hit = self.around.cast(self.capsule, travel, except);
-        self.capsule.centre += travel * hit.map_or(1.0, |(_, impact)| impact.time);
+        self.capsule.center += travel * hit.map_or(1.0, |(_, impact)| impact.time);
         hit
     }
 
@@ -121,7 +121,7 @@ impl Mover<'_> {
             return Some(flattest);
         }
         let can_stand = |normal: Option<Vec3>| normal.is_some_and(|normal| normal.y >= self.footing);
-        let foot = vec3(self.capsule.centre.x, self.foot(), self.capsule.centre.z);
+        let foot = vec3(self.capsule.center.x, self.foot(), self.capsule.center.z);
         let is_supported = |Contact { gap, .. }: &&Contact| {
             let is_wedged = contacts.iter().any(|other| can_stand(Some(normalize(other.gap.normal + gap.normal))));
             // The round end meets the edge of a stair steeply. It does not hang from the edge of a cliff.
@@ -153,7 +153,7 @@ impl Mover<'_> {
         self.slide(travel, Gait::Walking, None);
         // Under a ceiling that falls more gently than the ground, the only way out is along the ceiling.
         let is_ceiling = |(_, blow): &(Id, Impact)| blow.normal.y < -0.5;
-        let is_stuck = self.capsule.centre.distance_squared(start.centre) < 1e-4 * travel.length_squared();
+        let is_stuck = self.capsule.center.distance_squared(start.center) < 1e-4 * travel.length_squared();
         if !is_level && is_stuck && self.blows[earlier_blows..].iter().any(is_ceiling) {
             self.slide(travel, Gait::Free, None);
         }
@@ -162,10 +162,10 @@ impl Mover<'_> {
         if self.blows[earlier_blows..].iter().any(is_step) {
             let (slid, blows) = (mem::replace(&mut self.capsule, start), self.blows.len());
             self.advance(Vec3::Y * greater(highest - self.foot(), 0.0), None);
-            let lift = self.capsule.centre.y - start.centre.y;
+            let lift = self.capsule.center.y - start.center.y;
             self.slide(travel, Gait::Walking, None);
             self.blows.truncate(blows);
-            let is_further = (self.capsule.centre - slid.centre).dot(travel) > 0.01 * travel.length_squared();
+            let is_further = (self.capsule.center - slid.center).dot(travel) > 0.01 * travel.length_squared();
             if is_further && let Some(ground) = self.descend(lift + drop).filter(|ground| ground.gap.point.y <= highest)
             {
                 self.blows.truncate(earlier_blows);
@@ -183,7 +183,7 @@ impl Mover<'_> {
     /// Moves through the air, and changes `rise` as ceilings require.
     fn fly(&mut self, travel: Vec3, rise: &mut f32) -> Option<Contact> {
         self.slide(level(travel), Gait::Walking, None);
-        let (earlier_blows, height) = (self.blows.len(), self.capsule.centre.y);
+        let (earlier_blows, height) = (self.blows.len(), self.capsule.center.y);
         self.slide(Vec3::Y * travel.y, Gait::Falling, None);
         if *rise > 0.0 && self.blows[earlier_blows..].iter().any(|(_, blow)| blow.normal.y < -0.5) {
             *rise = 0.0;
@@ -192,7 +192,7 @@ impl Mover<'_> {
             return None;
         }
         // Whatever stops its fall holds it up, however steep, or it could never jump out of a crevice.
-        let is_held = travel.y < -1e-3 && self.capsule.centre.y - height > travel.y * 0.02;
+        let is_held = travel.y < -1e-3 && self.capsule.center.y - height > travel.y * 0.02;
         self.ground().or_else(|| self.flattest().filter(|_| is_held))
     }
 }
@@ -207,8 +207,8 @@ impl Space {
             character.ground.and_then(|ground| self.bodies.get(ground.body).filter(|on| on.entity == ground.entity));
         let (mut carry, mut yaw) = (Vec3::ZERO, 0.0);
         if let Some(floor) = floor.filter(|floor| floor.is_active) {
-            let foot = capsule.centre - capsule.half_axis - Vec3::Y * capsule.radius;
-            let (turn, arm) = (floor.spin * delta, foot - (floor.pose.centre - floor.travel));
+            let foot = capsule.center - capsule.half_axis - Vec3::Y * capsule.radius;
+            let (turn, arm) = (floor.spin * delta, foot - (floor.pose.center - floor.travel));
             carry = floor.travel + turn.cross(arm + turn.cross(arm) * 0.5);
             yaw = turn.y;
         }
@@ -268,7 +268,7 @@ impl Space {
             mover.make_room();
         }
         mover.blows.clear();
-        let start = mover.capsule.centre;
+        let start = mover.capsule.center;
         let ground = match standing {
             Some(ground) => mover.walk(travel, &ground, drop),
             None => mover.fly(travel, &mut character.rise),
@@ -290,7 +290,7 @@ impl Space {
             }
         }
 
-        character.velocity = (capsule.centre - start) * (1.0 / delta);
+        character.velocity = (capsule.center - start) * (1.0 / delta);
         character.ground = ground.map(|Contact { body, gap }| Ground {
             entity: self.bodies[body].entity,
             body,
@@ -302,7 +302,7 @@ impl Space {
         } else {
             character.time_in_air += delta;
         }
-        self.bodies[id].set_centre(capsule.centre);
+        self.bodies[id].set_center(capsule.center);
         self.activate(id);
         self.refit(id);
         Some(yaw)

@@ -55,7 +55,7 @@ impl Space {
         for manifold in &self.manifolds {
             let point = manifold.deepest();
             if manifold.has_pushed || point.distance < MARGIN {
-                let point = self.bodies[manifold.bodies[1]].pose.centre + point.arms[1];
+                let point = self.bodies[manifold.bodies[1]].pose.center + point.arms[1];
                 self.touches.add(Touch {
                     bodies: manifold.bodies,
                     point,
@@ -78,7 +78,7 @@ impl Space {
                 let bodies = if body.is_trigger { [id, other_id] } else { [other_id, id] };
                 let [trigger, solid] = bodies.map(|id| &self.bodies[id]);
                 if overlap(trigger, solid) {
-                    let point = if solid.kind == Kind::Static { trigger.pose.centre } else { solid.pose.centre };
+                    let point = if solid.kind == Kind::Static { trigger.pose.center } else { solid.pose.center };
                     self.touches.add(Touch { bodies, point, normal: Vec3::ZERO, speed: 0.0 });
                 }
             });

@@ -253,10 +253,10 @@ fn a_wanderer_never_enters_the_scenery() {
         let (mut lab, walker) = Lab::with_walker(stuff);
         lab.mesh(block(vec3(-6.0, -2.0, -6.0), vec3(6.0, 5.0, 6.0)));
         for _ in 0..25 {
-            let (centre, half) = (within(&mut random, 6.0), Vec3::splat(0.62) + within(&mut random, 0.6));
-            let centre = centre.with_y(between(&mut random, -0.5, 2.5));
-            if centre.with_y(0.0).length() > 2.6 {
-                let rock = lab.block(stuff, centre - half, centre + half);
+            let (center, half) = (within(&mut random, 6.0), Vec3::splat(0.62) + within(&mut random, 0.6));
+            let center = center.with_y(between(&mut random, -0.5, 2.5));
+            if center.with_y(0.0).length() > 2.6 {
+                let rock = lab.block(stuff, center - half, center + half);
                 lab.get::<Transform>(rock).rotation = any_rotation(&mut random);
             }
         }

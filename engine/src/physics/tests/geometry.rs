@@ -7,12 +7,12 @@ use crate::math::Mat3;
 fn any_shape(random: &mut Rng, kind: u64) -> Convex {
     // Some are square to the axes, where parallel edges and ties lurk.
     let rotation = if random.u8(..4) == 0 { Quat::IDENTITY } else { any_rotation(random) };
-    let (centre, Mat3 { x_axis, y_axis, z_axis }) = (within(random, 1.2), Mat3::from_quat(rotation));
+    let (center, Mat3 { x_axis, y_axis, z_axis }) = (within(random, 1.2), Mat3::from_quat(rotation));
     match kind {
-        0 => Convex::Capsule(Capsule::sphere(centre, between(random, 0.1, 0.8))),
-        1 => Convex::Capsule(Capsule { centre, half_axis: y_axis * random.f32(), radius: between(random, 0.1, 0.6) }),
-        2 => Convex::Cuboid(Cuboid { centre, axes: [x_axis, y_axis, z_axis], half_size: within(random, 0.45) + 0.5 }),
-        _ => Convex::Triangle(Triangle::new([0; 3].map(|_| centre + rotation * within(random, 1.5).with_y(0.0)))),
+        0 => Convex::Capsule(Capsule::sphere(center, between(random, 0.1, 0.8))),
+        1 => Convex::Capsule(Capsule { center, half_axis: y_axis * random.f32(), radius: between(random, 0.1, 0.6) }),
+        2 => Convex::Cuboid(Cuboid { center, axes: [x_axis, y_axis, z_axis], half_size: within(random, 0.45) + 0.5 }),
+        _ => Convex::Triangle(Triangle::new([0; 3].map(|_| center + rotation * within(random, 1.5).with_y(0.0)))),
     }
 }
 
@@ -30,7 +30,7 @@ fn hull(shape: &Convex) -> (Vec<Vec3>, f32) {
         Convex::Cuboid(cuboid) => {
             let signs =
                 (0..8).map(|bits| Vec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 })));
-            (signs.map(|signs| cuboid.centre + cuboid.outward(signs * cuboid.half_size)).collect(), 0.0)
+            (signs.map(|signs| cuboid.center + cuboid.outward(signs * cuboid.half_size)).collect(), 0.0)
         }
     }
 }
@@ -80,7 +80,7 @@ fn contact_points_are_on_both_shapes() {
         let (mut random, mut first, second) = any_pair(seed);
         // Bring them to where they overlap a little.
         first.shift(normalize(within(&mut random, 1.0)) * 6.0);
-        let travel = (second.centre() - first.centre()) * 1.5;
+        let travel = (second.center() - first.center()) * 1.5;
         let impact = sweep(&first, travel, &second, 0.0).unwrap();
         first.shift(travel * impact.time - impact.normal * 0.01);
         // A corner may only have grazed the other.
@@ -129,8 +129,8 @@ fn the_broad_phase_finds_exactly_what_overlaps() {
     let (mut random, mut tree, mut held) = (Rng::with_seed(1), Tree::default(), Vec::new());
     // Boxes in a row would make an unbalanced tree too deep to search.
     for thing in 0..3000_u16 {
-        let centre = if thing < 500 { Vec3::X * f32::from(thing) * 0.1 } else { within(&mut random, 30.0) };
-        let bounds = Bounds::around(centre, within(&mut random, 3.0).abs());
+        let center = if thing < 500 { Vec3::X * f32::from(thing) * 0.1 } else { within(&mut random, 30.0) };
+        let bounds = Bounds::around(center, within(&mut random, 3.0).abs());
         held.push((tree.insert(bounds, thing), bounds, thing));
         if thing > 500 && random.bool() {
             tree.remove(held.swap_remove(random.usize(..held.len())).0);
@@ -155,6 +155,6 @@ fn meshes_refuse_what_cannot_be_indexed() {
     assert_eq!(refusal(&[[Vec3::ZERO, Vec3::X, Vec3::X * 2.0]]), Some(MeshError::Empty));
     assert_eq!(refusal(&[good, [Vec3::NAN; 3]]), Some(MeshError::BadCorner));
     assert_eq!(TriangleMesh::new(core::iter::repeat(good)).err(), Some(MeshError::TooLarge));
-    let most = TriangleMesh::new(core::iter::repeat_n(good, TriangleMesh::MOST_TRIANGLES)).unwrap();
+    let most = TriangleMesh::new(core::iter::repeat_n(good, TriangleMesh::MAX_TRIANGLES)).unwrap();
     assert!(most.triangles().len() == 65_535 && most.triangles().all(|corners| corners == good));
 }

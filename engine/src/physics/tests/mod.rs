@@ -88,12 +88,12 @@ impl Lab {
     }
 
     fn block(&mut self, stuff: Stuff, min: Vec3, max: Vec3) -> Entity {
-        let (centre, half) = ((min + max) * 0.5, (max - min) * 0.5);
+        let (center, half) = ((min + max) * 0.5, (max - min) * 0.5);
         let collider = match stuff {
             Stuff::Boxes => Collider::cuboid(max - min),
             Stuff::Triangles => Collider::mesh(TriangleMesh::new(block(-half, half)).unwrap()),
         };
-        self.world.spawn((Transform::at(centre), collider))
+        self.world.spawn((Transform::at(center), collider))
     }
 
     /// A slope 20 long that rises along X from `foot`.

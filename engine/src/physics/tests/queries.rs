@@ -37,7 +37,7 @@ fn casts_measure_each_shape() {
         for (extra, count) in [(-0.02, 0), (0.02, 2)] {
             let mut found = 0;
             physics.overlap_sphere(Vec3::ZERO, surface + extra, Filter::SOLID, |_| found += 1);
-            physics.overlap_box(
+            physics.overlap_cuboid(
                 Vec3::ZERO,
                 Vec3::splat((surface + extra) * 2.0),
                 Quat::IDENTITY,
@@ -55,7 +55,7 @@ fn a_ray_meets_a_round_shape_where_a_tiny_sphere_does() {
     for seed in cases(2000) {
         let mut random = Rng::with_seed(seed);
         let half_axis = [Vec3::ZERO, Vec3::Y, within(&mut random, 1.0)][seed as usize % 3];
-        let shape = Convex::Capsule(Capsule { centre: within(&mut random, 1.0), half_axis, radius: 0.7 });
+        let shape = Convex::Capsule(Capsule { center: within(&mut random, 1.0), half_axis, radius: 0.7 });
         let origin = within(&mut random, 2.5);
         let direction = if seed % 7 == 0 { Vec3::NEG_Y } else { normalize(within(&mut random, 1.0) - origin) };
         let distance = |time: f32| {
@@ -103,8 +103,8 @@ fn searching_a_mesh_finds_what_trying_every_triangle_does() {
     for seed in cases(12) {
         let (mut random, mut lab) = (Rng::with_seed(seed), Lab::default());
         let soup = (0..300).map(|_| {
-            let (centre, size) = (within(&mut random, 8.0), between(&mut random, 0.2, 2.5));
-            [0; 3].map(|_| centre + within(&mut random, size))
+            let (center, size) = (within(&mut random, 8.0), between(&mut random, 0.2, 2.5));
+            [0; 3].map(|_| center + within(&mut random, size))
         });
         let mesh = TriangleMesh::new(soup).unwrap();
         let scale = (within(&mut random, 0.5) + 1.0) * vec3(if seed % 2 == 0 { 1.0 } else { -1.0 }, 1.0, 1.0);

@@ -26,7 +26,7 @@ impl FromScene for Bat {
     }
 }
 
-impl Behaviour for Bat {
+impl Behavior for Bat {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         if health::fate(&mut engine.world, me) == Fate::Killed {
             return self.loot.replace(engine, me, Cue::Squeak);

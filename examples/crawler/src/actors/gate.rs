@@ -20,7 +20,7 @@ impl FromScene for Gate {
     }
 }
 
-impl Behaviour for Gate {
+impl Behavior for Gate {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         if !self.is_opening && engine.world.tagged(TURRET).next().is_none() {
             println!("gate opens");

@@ -51,7 +51,7 @@ impl FromScene for Hero {
     }
 }
 
-impl Behaviour for Hero {
+impl Behavior for Hero {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         let delta = engine.clock.delta();
         let position = engine.world.position(me).unwrap_or_default();
@@ -84,7 +84,7 @@ impl Hero {
     /// Turns him to the camera, to celebrate.
     pub fn cheer(world: &mut World) {
         let Some(me) = world.player() else { return };
-        if let Some(hero) = world.behaviour_mut::<Self>(me) {
+        if let Some(hero) = world.behavior_mut::<Self>(me) {
             (hero.state, hero.facing) = (State::Done, Vec3::Z);
         }
         animate(world, me, |animator| animator.play("cheer"));

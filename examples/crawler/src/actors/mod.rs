@@ -18,11 +18,11 @@ pub const TURRET: &str = "Turret";
 /// Tells the engine what the behaviours are called in scene files.
 pub fn register(engine: Engine) -> Engine {
     engine
-        .with_behaviour::<bat::Bat>("Bat")
-        .with_behaviour::<gate::Gate>("Gate")
-        .with_behaviour::<Hero>("Hero")
-        .with_behaviour::<pot::Pot>("Pot")
-        .with_behaviour::<spikes::Spikes>("Spikes")
-        .with_behaviour::<turret::Turret>("Turret")
-        .with_behaviour::<warden::Warden>("Warden")
+        .with_behavior::<bat::Bat>("Bat")
+        .with_behavior::<gate::Gate>("Gate")
+        .with_behavior::<Hero>("Hero")
+        .with_behavior::<pot::Pot>("Pot")
+        .with_behavior::<spikes::Spikes>("Spikes")
+        .with_behavior::<turret::Turret>("Turret")
+        .with_behavior::<warden::Warden>("Warden")
 }

@@ -14,7 +14,7 @@ impl FromScene for Pot {
     }
 }
 
-impl Behaviour for Pot {
+impl Behavior for Pot {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         match health::fate(&mut engine.world, me) {
             Fate::Killed => self.0.replace(engine, me, Cue::Shatter),

@@ -24,7 +24,7 @@ impl FromScene for Spikes {
     }
 }
 
-impl Behaviour for Spikes {
+impl Behavior for Spikes {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         let was_sprung = self.seconds >= SPRINGS_AT;
         self.seconds += engine.clock.delta();

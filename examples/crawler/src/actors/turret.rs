@@ -43,7 +43,7 @@ impl FromScene for Turret {
     }
 }
 
-impl Behaviour for Turret {
+impl Behavior for Turret {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         let position = engine.world.position(me).unwrap_or_default();
         match health::fate(&mut engine.world, me) {

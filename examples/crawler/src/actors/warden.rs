@@ -50,7 +50,7 @@ impl FromScene for Warden {
     }
 }
 
-impl Behaviour for Warden {
+impl Behavior for Warden {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         let position = engine.world.position(me).unwrap_or_default();
         match health::fate(&mut engine.world, me) {

@@ -27,7 +27,7 @@ pub struct Hero {
 pub fn spawn(engine: &mut Engine) -> Result<Entity, Error> {
     let prefab = engine.load_prefab(assets::prefabs::HERO_CHPREFAB)?;
     let hero = engine.spawn_prefab(&prefab, Transform::IDENTITY.with_rotation(facing(Vec2::X)))?;
-    engine.add_behaviour(hero, Hero::default());
+    engine.add_behavior(hero, Hero::default());
     let rig = Rig::follow(hero, 6.5).with_angles(0.0, 0.2).with_offset(Vec3::Y * 1.9);
     engine.world.spawn((Camera::default().with_range(0.2, SIGHT).with_rig(rig),));
     Ok(hero)
@@ -48,7 +48,7 @@ impl Hero {
     }
 }
 
-impl Behaviour for Hero {
+impl Behavior for Hero {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         let (wanted, delta) = (self.wanted_velocity(engine), engine.clock.delta());
         let (gap, most) = (wanted - self.velocity, ACCELERATION * delta);

@@ -56,8 +56,8 @@ where
 /// Sets the light and the sky, and puts the hero at a spot, spawning him and his camera if there is no player.
 pub fn enter(engine: &mut Engine, spot: Spot) -> Result<Entity, Error> {
     engine.sky = Sky::Sphere(engine.cache.load(assets::textures::SKY_PNG)?);
-    engine.renderer.fog = Some(Fog { color: HAZE, start: 24.0, end: SIGHT });
-    engine.renderer.sun = Some(Sun { direction: vec3(0.45, -0.7, -0.55), color: Color::rgb(176, 160, 124) });
+    engine.renderer.fog = Some(Fog::new(HAZE, 24.0, SIGHT));
+    engine.renderer.sun = Some(Sun::new(vec3(0.45, -0.7, -0.55), Color::rgb(176, 160, 124)));
     engine.renderer.ambient = vec3(0.5, 0.54, 0.62);
     let hero = engine.world.player().map_or_else(|| hero::spawn(engine), Ok)?;
     engine.enter_land(spot, 0.02)?;

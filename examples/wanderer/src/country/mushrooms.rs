@@ -39,7 +39,7 @@ pub fn pick_mushrooms(engine: &mut Engine) -> Result<u32, Error> {
     let mushrooms = engine.world.query_mut::<With<(Entity, &Placement), &Mushroom>>();
     let reached = mushrooms.into_iter().find(|(_, it)| it.position().distance_squared(hero) < REACH * REACH);
     let Some((mushroom, _)) = reached else { return Ok(0) };
-    if engine.land.changes().0 < dc_engine::land::Land::MOST_CHANGES {
+    if engine.land.change_count() < dc_engine::land::Land::MAX_CHANGES {
         engine.land.take(&mut engine.world, mushroom)?;
     } else {
         // The land can remember no more, so this one will grow again.

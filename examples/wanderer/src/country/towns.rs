@@ -47,24 +47,24 @@ pub fn add(engine: &mut Engine) -> Result<(), Error> {
 
 /// Cobbles the middle of a town, and stands a well and some stalls round the edge of that.
 fn lay_square(town: &mut Cluster, cobbles: &Handle<Texture>, furniture: &[Piece]) -> Result<(), Error> {
-    let (centre, cobbles) = (town.site().centre, cobbles.clone());
+    let (center, cobbles) = (town.site().center, cobbles.clone());
     let way = |turns: f32| Vec2::from(math::sin_cos(turns * TAU));
     let corners = core::array::from_fn::<_, 8, _>(|n| way((n as f32 + 0.5) / 8.0) * SQUARE_RADIUS);
-    let corners = corners.map(|corner| (centre + corner, corner * 0.25));
-    town.add(Within(Area::around(centre, SQUARE_RADIUS), move |fragment: &mut Fragment| {
+    let corners = corners.map(|corner| (center + corner, corner * 0.25));
+    town.add(Within(Area::around(center, SQUARE_RADIUS), move |fragment: &mut Fragment| {
         fragment.drape(&cobbles, SQUARE_LAYER, &corners)
     }));
 
     let (first, mut pieces) = (town.random.below(4), furniture.iter());
     for quarter in first..first + 4 {
         let way = way((quarter as f32 + 0.5) / 4.0);
-        let spot = centre + way * (SQUARE_RADIUS - 2.8);
+        let spot = center + way * (SQUARE_RADIUS - 2.8);
         if town.is_free(spot, FURNITURE_RADIUS)
             && let Some(piece) = pieces.next()
         {
             town.add(Place::new(piece.clone(), spot).facing(-way));
         }
     }
-    town.reserve(centre, SQUARE_RADIUS - 0.5);
+    town.reserve(center, SQUARE_RADIUS - 0.5);
     Ok(())
 }

@@ -55,7 +55,7 @@ fn pose(land: &Land, road: &Road, travelled: f32) -> Option<Transform> {
     Some(Transform::at((front + back) * 0.5).looking_at(front))
 }
 
-impl Behaviour for Cart {
+impl Behavior for Cart {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         let (hero, stride) = (hero_position(engine), SPEED * engine.clock.delta());
         let Some((transform, animator)) = engine.world.query_one_mut::<(&mut Transform, &mut Animator)>(me) else {
@@ -126,7 +126,7 @@ impl SpawnOperator for Traffic {
             let (along, (lane, half)) = (road.nearest(engine.land.spot_at(place.translation)).0, lengths(road));
             let is_outward = road.at(along).1.dot(level(place.forward())) > 0.0;
             let travelled = if is_outward { along - TERMINUS } else { half + lane - (along - TERMINUS) };
-            engine.add_behaviour(entity, Cart { depot, road: road.clone(), travelled });
+            engine.add_behavior(entity, Cart { depot, road: road.clone(), travelled });
         }
         Ok(entity)
     }

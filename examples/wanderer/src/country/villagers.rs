@@ -21,7 +21,7 @@ const OPEN_RADIUS: f32 = 5.5;
 /// A villager's behaviour. He counts in the fragment that has his town's middle, wherever he strolls.
 pub struct Villager {
     home: Cell,
-    centre: Spot,
+    center: Spot,
     /// The way that each street leaves the square.
     streets: [Option<Vec2>; 4],
     /// The street that he is in, or making for.
@@ -35,7 +35,7 @@ impl Villager {
     /// From the square he goes to the mouth of a street, down it, and back the same way.
     fn choose_goal(&mut self) {
         let (random, mouth) = (&mut self.random, towns::SQUARE_RADIUS - 2.0);
-        let is_at_mouth = (self.goal.distance(self.centre) - mouth).abs() < 0.5;
+        let is_at_mouth = (self.goal.distance(self.center) - mouth).abs() < 0.5;
         let way = match self.street {
             Some(street) if is_at_mouth && random.chance(0.6) => {
                 street * random.between(mouth + 4.0, towns::RADIUS - 6.0) + street.perp() * random.between(-2.5, 2.5)
@@ -47,7 +47,7 @@ impl Villager {
                 anywhere_open(random)
             }
         };
-        self.goal = self.centre + way;
+        self.goal = self.center + way;
         self.rest = if is_at_mouth { 0.0 } else { random.between(0.5, 4.0) };
     }
 }
@@ -56,7 +56,7 @@ fn anywhere_open(random: &mut Random) -> Vec2 {
     Vec2::from(math::sin_cos(random.unit() * TAU)) * (OPEN_RADIUS * math::sqrt(random.unit()))
 }
 
-impl Behaviour for Villager {
+impl Behavior for Villager {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         let (hero, delta) = (hero_position(engine), engine.clock.delta());
         let Some((transform, animator)) = engine.world.query_one_mut::<(&mut Transform, &mut Animator)>(me) else {
@@ -111,23 +111,23 @@ impl SpawnOperator for Villagers {
 
     fn place(&mut self, cell: Cell, random: &mut Random, engine: &Engine) -> Option<Transform> {
         let way = anywhere_open(random);
-        let position = engine.land.position(town_in(cell, engine)?.site().centre + way);
+        let position = engine.land.position(town_in(cell, engine)?.site().center + way);
         Some(Transform::at(position + Vec3::Y * 0.05).with_rotation(facing(way)))
     }
 
     fn spawn(&mut self, home: Cell, place: Transform, engine: &mut Engine) -> Result<Entity, Error> {
         let goal = engine.land.spot_at(place.translation);
-        let (mut centre, mut streets) = (goal, [None; 4]);
+        let (mut center, mut streets) = (goal, [None; 4]);
         if let Some(town) = town_in(home, engine) {
-            centre = town.site().centre;
+            center = town.site().center;
             for (street, road) in streets.iter_mut().zip(town.roads()) {
-                *street = Some(if road.ends()[0] == centre { road.at(0.0).1 } else { -road.at(road.length()).1 });
+                *street = Some(if road.ends()[0] == center { road.at(0.0).1 } else { -road.at(road.length()).1 });
             }
         }
         let entity = engine.spawn_prefab(&self.prefabs[0], place)?;
         self.prefabs.rotate_left(1);
         let random = Random::new(self.random.bits());
-        engine.add_behaviour(entity, Villager { home, centre, streets, street: None, goal, rest: 0.0, random });
+        engine.add_behavior(entity, Villager { home, center, streets, street: None, goal, rest: 0.0, random });
         Ok(entity)
     }
 }

@@ -47,11 +47,11 @@ fn the_playthrough_saves_continues_and_wins(console: Peripherals) -> Result<(), 
     // Forget all but the card, as switching off would.
     game.engine.story.reset(0)?;
     game.engine.adventure.take("mushroom", 3)?;
-    assert_eq!((bag(game), game.engine.land.changes().0), ([0; 3], 0));
+    assert_eq!((bag(game), game.engine.land.change_count()), ([0; 3], 0));
 
     play_until(game, "the saved game", |game| game.screen == Screen::Playing)?;
     assert_eq!((game.engine.story.speaker(), game.engine.story.choices().count()), (Some("Bram"), 2));
-    assert_eq!((bag(game), game.engine.land.changes().0), ([3, 0, 0], 3));
+    assert_eq!((bag(game), game.engine.land.change_count()), ([3, 0, 0], 3));
     play_until(game, "the key", |game| bag(game) == [0, 1, 0])?;
     play_until(game, "the bell", |game| bag(game) == [0, 0, 1])?;
     play_until(game, "the bell ringing", |game| is_goal(game, ""))?;

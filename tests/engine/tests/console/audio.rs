@@ -61,7 +61,8 @@ impl Heard {
 fn effects_have_volume_pitch_pan_and_a_place(console: Peripherals) -> Result<(), Error> {
     let mut engine = Engine::new(console)?.with_audio()?;
     let tone = engine.cache.load(TONE_WAV)?;
-    let voice = engine.audio.play_with(&tone, Play::new().looping(true).volume(0.5).pitch(2.0).pan(-1.0));
+    let voice =
+        engine.audio.play_with(&tone, Play::new().with_looping(true).with_volume(0.5).with_pitch(2.0).with_pan(-1.0));
     listen(&mut engine).assert(2.0 * TONE_HERTZ, [0.5, 0.0]);
     assert_eq!((tone.stage(), engine.cache.statistics().ram), (Stage::Uploaded, 0));
     engine.audio.pause();
@@ -69,7 +70,7 @@ fn effects_have_volume_pitch_pan_and_a_place(console: Peripherals) -> Result<(),
     engine.audio.resume();
 
     let ears = engine.world.spawn((Listener, Transform::at(vec3(10.0, 0.0, 0.0))));
-    engine.audio.adjust(voice, |play| *play = Play::new().at(vec3(14.0, 0.0, 0.0)).range(2.0, 10.0));
+    engine.audio.adjust(voice, |play| *play = Play::new().at(vec3(14.0, 0.0, 0.0)).with_range(2.0, 10.0));
     listen(&mut engine).assert(TONE_HERTZ, [0.1, 0.56]);
     engine.world.despawn(ears);
     draw(&mut engine, 1);
@@ -77,10 +78,12 @@ fn effects_have_volume_pitch_pan_and_a_place(console: Peripherals) -> Result<(),
     engine.audio.stop(voice);
 
     // More than the chip has channels for.
-    engine.audio.set_rules(ClipType::Sound, ClipRules { channels: 100, ..engine.audio.rules(ClipType::Sound) });
+    let mut rules: ClipRules = engine.audio.rules(ClipType::Sound);
+    rules.channels = 100;
+    engine.audio.set_rules(ClipType::Sound, rules);
     draw(&mut engine, 2);
     let allocations = allocation_count();
-    (0..70).for_each(|_| _ = engine.audio.play_with(&tone, Play::new().volume(0.01)));
+    (0..70).for_each(|_| _ = engine.audio.play_with(&tone, Play::new().with_volume(0.01)));
     draw(&mut engine, 1);
     assert_eq!((engine.audio.statistics().voices, engine.audio.statistics().dropped), (64, 6));
     draw_until(&mut engine, |engine| engine.audio.statistics().voices == 0);
@@ -89,7 +92,7 @@ fn effects_have_volume_pitch_pan_and_a_place(console: Peripherals) -> Result<(),
     draw(&mut engine, 1);
     assert_eq!(engine.audio.statistics().memory_used, 0);
 
-    engine.cache.set_budget(Budget { sound: 1000, ..Budget::default() });
+    engine.cache.set_budget(Budget::default().with_sound(1000));
     engine.audio.play(&engine.cache.load(TONE_WAV)?);
     let error = engine.draw().and_then(|()| engine.draw()).unwrap_err();
     assert!(error.to_string().starts_with("audio/tone.dcsnd: sound memory has no room"), "{error}");
@@ -129,7 +132,7 @@ fn a_scene_takes_its_loops_away_and_leaves_its_music(console: Peripherals) -> Re
     engine.load_scene(CAVE_CHSCENE)?;
     let drip = listen(&mut engine);
     assert!(drip.gains[0] > 0.9 && drip.gains[1] < 0.5, "{drip:?}");
-    let tune = engine.audio.play_with(&engine.cache.load(SHORT_WAV)?, Play::new().looping(true));
+    let tune = engine.audio.play_with(&engine.cache.load(SHORT_WAV)?, Play::new().with_looping(true));
     engine.load_scene(FIELD_CHSCENE)?;
     draw_until(&mut engine, |engine| engine.audio.statistics().voices == 1);
     // It is ADPCM without loop points, so it is heard again and again with a rest in between.
@@ -163,7 +166,7 @@ fn one_tune_fades_into_another(console: Peripherals) -> Result<(), Error> {
     listen(&mut engine).assert(TUNE_HERTZ, [1.0; 2]);
 
     // Two streams and a load share the drive.
-    engine.audio.play_with(&engine.cache.load(TUNE_WAV)?, Play::new().clip_type(ClipType::Speech));
+    engine.audio.play_with(&engine.cache.load(TUNE_WAV)?, Play::new().with_clip_type(ClipType::Speech));
     (0..8).try_for_each(|_| engine.cache.load(WALL_PNG).map(drop))?;
     assert_eq!((engine.audio.statistics().voices, engine.audio.statistics().starvations), (2, 0));
     Ok(())
@@ -173,6 +176,7 @@ fn one_tune_fades_into_another(console: Peripherals) -> Result<(), Error> {
 fn mix_sixteen_effects_that_have_places(bencher: &mut Bencher, console: Peripherals) {
     let mut engine = Engine::new(console).unwrap().with_audio().unwrap();
     let tone = engine.cache.load(TONE_WAV).unwrap();
-    (0..16u8).for_each(|x| _ = engine.audio.play_with(&tone, Play::new().looping(true).at(vec3(x.into(), 0.0, 1.0))));
+    (0..16u8)
+        .for_each(|x| _ = engine.audio.play_with(&tone, Play::new().with_looping(true).at(vec3(x.into(), 0.0, 1.0))));
     bencher.iter(|| engine.audio.update());
 }

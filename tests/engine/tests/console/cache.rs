@@ -63,7 +63,7 @@ fn a_texture_goes_through_its_stages_and_gives_everything_back(console: Peripher
     assert_eq!((tile.stage(), held.ram, held.video), (Stage::Uploaded, 0, 128));
     assert_eq!(pixel(&mut engine, 32, 32), "f00");
 
-    engine.cache.set_budget(Budget { video: 128, ..Budget::default() });
+    engine.cache.set_budget(Budget::default().with_video(128));
     let canvas = engine.cache.add_canvas("sign", 8, 8, PixelFormat::Rgb565)?;
     assert_eq!(frames_until_drawn(&mut engine, canvas.texture())?, 2);
     assert_eq!(tile.stage(), Stage::Unloaded);

@@ -135,9 +135,10 @@ fn sprites_face_flip_layer_and_animate(console: Peripherals) -> Result<(), Error
 fn particles_change_over_their_lives_and_fade_in_fog(console: Peripherals) -> Result<(), Error> {
     let (mut engine, camera) = studio(console)?;
     engine.sky = Sky::Color(Color(GREEN));
-    let colors = [Color::rgb(255, 0, 0), Color::rgb(0, 0, 255)].into();
-    let glow = ParticleStyle { life: [1.0; 2], speed: [0.0; 2], size: [1.0, 3.0], colors, ..Default::default() };
-    let smoke = ParticleStyle { is_additive: false, gravity: Vec3::Y * -8.0, ..glow.clone() };
+    let colors = [Color::rgb(255, 0, 0), Color::rgb(0, 0, 255)];
+    let glow =
+        ParticleStyle::default().with_life([1.0; 2]).with_speed([0.0; 2]).with_size([1.0, 3.0]).with_colors(colors);
+    let smoke = glow.clone().with_additive(false).with_gravity(Vec3::Y * -8.0);
     let (glow, smoke) = (Effect::new(glow), Effect::new(smoke));
     engine.particles.burst(&glow, vec3(-2.0, 0.0, -3.0), 1);
     engine.particles.burst(&smoke, vec3(2.0, 0.0, -3.0), 1);
@@ -149,7 +150,7 @@ fn particles_change_over_their_lives_and_fade_in_fog(console: Peripherals) -> Re
     expect(&[([160, 240], 0x7BFF84), ([200, 240], 0x45FF4A), ([480, 320], 0x7B0084)]);
 
     engine.world.insert_one(camera, Camera::orthographic(6.0));
-    engine.renderer.fog = Some(Fog { color: Color::WHITE, start: 2.0, end: 4.0 });
+    engine.renderer.fog = Some(Fog::new(Color::WHITE, 2.0, 4.0));
     show(&mut engine)?;
     expect(&[([160, 240], 0x3EFF42), ([480, 320], 0xBD80C1)]);
     Ok(())
@@ -261,7 +262,7 @@ fn print_drawing_cost(engine: &mut Engine, add: impl FnOnce(&mut Engine)) -> Res
 #[dc_engine::bench]
 fn step_500_particles(bencher: &mut Bencher, console: Peripherals) {
     let (mut engine, _) = bench_studio(console);
-    let style = ParticleStyle { life: [50.0, 60.0], speed: [0.0, 0.1], area: Vec3::splat(4.0), ..Default::default() };
+    let style = ParticleStyle::default().with_life([50.0, 60.0]).with_speed([0.0, 0.1]).with_area(Vec3::splat(4.0));
     let dust = Effect::new(style);
     print_drawing_cost(&mut engine, |engine| engine.particles.burst(&dust, Vec3::Z * -6.0, 500)).unwrap();
     bencher.iter(|| engine.simulate(1));

@@ -31,7 +31,7 @@ fn start(console: Peripherals) -> Result<(Engine, Entity), Error> {
     let roads = Roads::new(4.0).with_texture(models::checker(&engine.cache, 2, [RED; 2])?);
     let towns = Clusters::new("town", 3, 22.0).with_site(TOWN).with(Level::new(12.0)).with(roads);
     let towns = towns.with(|town: &mut Cluster| {
-        town.reserve(town.site().centre, 9.0);
+        town.reserve(town.site().center, 9.0);
         Ok(())
     });
     const HILLS: Noise = Noise::new(64);
@@ -57,12 +57,12 @@ fn spot_of(engine: &Engine, entity: Entity) -> Spot {
 /// Where the coins and lamps are, and what a ray from above meets, all over the loaded fragments.
 fn survey(engine: &mut Engine) -> Vec<[i32; 3]> {
     engine.simulate(1).unwrap();
-    let centre = engine.land.position(TOWN).with_y(0.0);
-    let round = |at: Vec3| ((at - centre) * 16.0 + 0.37).to_array().map(|along| math::floor(along) as i32);
+    let center = engine.land.position(TOWN).with_y(0.0);
+    let round = |at: Vec3| ((at - center) * 16.0 + 0.37).to_array().map(|along| math::floor(along) as i32);
     let things = engine.world.tagged("Coin").chain(engine.world.tagged("Lamp"));
     let mut found: Vec<_> = things.map(|thing| round(engine.world.position(thing).unwrap())).collect();
     for n in 0..100 {
-        let above = centre + vec3((n % 10) as f32 * 15.3 - 70.0, 50.0, (n / 10) as f32 * 15.3 - 70.0);
+        let above = center + vec3((n % 10) as f32 * 15.3 - 70.0, 50.0, (n / 10) as f32 * 15.3 - 70.0);
         let hit = engine.physics.ray_cast(above, Vec3::NEG_Y, 99.0, Filter::SCENERY).unwrap();
         let height = engine.land.height_at(above).unwrap();
         assert!((hit.point.y - height).abs() < 0.01 || hit.point.y > height + 1.0, "{hit:?} is not at {height}");
@@ -153,7 +153,7 @@ fn changes_survive_unloading_scenes_and_saving(console: Peripherals) -> Result<(
     engine.make_land(99)?;
     engine.start_load();
     crate::pads::until(&mut engine, |engine| engine.land.seed() == Some(11));
-    assert_eq!(engine.land.changes(), (3, 1));
+    assert_eq!((engine.land.change_count(), engine.land.move_count()), (3, 1));
     check(&mut engine);
     Ok(())
 }

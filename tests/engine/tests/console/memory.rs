@@ -56,10 +56,10 @@ fn scene_changes_leave_memory_as_it_was_and_a_steady_frame_allocates_nothing(
         engine.draw()
     };
     (0..4).try_for_each(|_| frame(&mut engine))?;
-    let (allocations, fired) = (allocation_count(), engine.world.behaviour_mut::<Turret>(guard).unwrap().fired);
+    let (allocations, fired) = (allocation_count(), engine.world.behavior_mut::<Turret>(guard).unwrap().fired);
     (0..8).try_for_each(|_| frame(&mut engine))?;
     assert_eq!(allocation_count(), allocations);
-    assert!(allocations > 0 && engine.world.behaviour_mut::<Turret>(guard).unwrap().fired > fired);
+    assert!(allocations > 0 && engine.world.behavior_mut::<Turret>(guard).unwrap().fired > fired);
     Ok(())
 }
 

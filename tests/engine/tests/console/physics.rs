@@ -267,6 +267,6 @@ fn a_step_of_a_tower_of_ten(bencher: &mut Bencher) {
 fn indexing_the_dungeon(bencher: &mut Bencher) {
     let triangles = dungeon();
     assert_eq!(triangles.len(), 2176);
-    assert!(TriangleMesh::new(triangles.iter().copied()).unwrap().bytes() < 2176 * 30);
+    assert!(TriangleMesh::new(triangles.iter().copied()).unwrap().memory_used() < 2176 * 30);
     bencher.iter(|| TriangleMesh::new(triangles.iter().copied()).unwrap());
 }

@@ -21,7 +21,7 @@ impl FromScene for Rat {
     }
 }
 
-impl Behaviour for Rat {
+impl Behavior for Rat {
     fn step(&mut self, _: Entity, _: &mut Engine) -> Result<(), Error> {
         Ok(())
     }
@@ -33,7 +33,7 @@ fn rats(engine: &Engine) -> Vec<Entity> {
 
 #[dc_engine::test]
 fn a_zone_replaces_the_dead_but_not_the_strays_and_waits_to_be_unseen(console: Peripherals) -> Result<(), Error> {
-    let mut engine = Engine::new(console)?.with_behaviour::<Rat>("Rat");
+    let mut engine = Engine::new(console)?.with_behavior::<Rat>("Rat");
     (engine.population.period, engine.population.patience) = (2, 0.2);
     engine.load_scene(assets::SEWER_CHSCENE)?;
     let nest = engine.world.find("nest").unwrap();
@@ -73,7 +73,7 @@ fn a_zone_replaces_the_dead_but_not_the_strays_and_waits_to_be_unseen(console: P
 
 #[dc_engine::test]
 fn a_greedy_zone_keeps_to_the_pace_and_the_limit(console: Peripherals) -> Result<(), Error> {
-    let mut engine = Engine::new(console)?.with_behaviour::<Rat>("Rat");
+    let mut engine = Engine::new(console)?.with_behavior::<Rat>("Rat");
     let (zone, rat) =
         (engine.world.spawn((SpawnZone::checkpoint(Vec3::ONE),)), engine.load_prefab(assets::RAT_CHPREFAB)?);
     engine.stock_zone(zone, Stock::new(rat, u32::MAX..=u32::MAX));
@@ -92,7 +92,7 @@ struct Sheep {
     roams: bool,
 }
 
-impl Behaviour for Sheep {
+impl Behavior for Sheep {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         if !self.roams {
             return Ok(());
@@ -133,7 +133,7 @@ impl SpawnOperator for Flocks {
     fn spawn(&mut self, _: Cell, place: Transform, engine: &mut Engine) -> Result<Entity, Error> {
         self.tally[0].update(|count| count + 1);
         let sheep = engine.world.spawn((place,));
-        engine.add_behaviour(sheep, Sheep { roams: self.roams });
+        engine.add_behavior(sheep, Sheep { roams: self.roams });
         Ok(sheep)
     }
 

@@ -26,7 +26,7 @@ impl FromScene for Turret {
     }
 }
 
-impl Behaviour for Turret {
+impl Behavior for Turret {
     fn step(&mut self, _: Entity, engine: &mut Engine) -> Result<(), Error> {
         self.waited += 1;
         if self.waited == self.every {
@@ -46,7 +46,7 @@ impl FromScene for Shot {
     }
 }
 
-impl Behaviour for Shot {
+impl Behavior for Shot {
     fn step(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         engine.world.transform_mut(me).unwrap().translation.y += 1.0;
         self.0 -= 1;
@@ -59,7 +59,7 @@ impl Behaviour for Shot {
 
 pub fn start(console: Peripherals) -> Result<Engine, Error> {
     let engine = Engine::new(console)?.with_physics().with_audio()?.with_primitives();
-    Ok(engine.with_component::<Health>("Health").with_behaviour::<Turret>("Turret").with_behaviour::<Shot>("Shot"))
+    Ok(engine.with_component::<Health>("Health").with_behavior::<Turret>("Turret").with_behavior::<Shot>("Shot"))
 }
 
 pub fn play(engine: &mut Engine, frames: u32) -> Result<(), Error> {

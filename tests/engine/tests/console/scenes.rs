@@ -24,7 +24,7 @@ fn assert_screen(engine: &mut Engine, expected: &str) -> Result<(), Error> {
 }
 
 #[dc_engine::test]
-fn a_project_starts_a_scene_whose_behaviours_spawn_and_despawn(console: Peripherals) -> Result<(), Error> {
+fn a_project_starts_a_scene_whose_behaviors_spawn_and_despawn(console: Peripherals) -> Result<(), Error> {
     let mut engine = rooms::start(console)?;
     engine.load_project(assets::GAME_CHPROJECT)?;
     assert!(engine.scenes.is(assets::HALL_CHSCENE));
@@ -39,13 +39,13 @@ fn a_project_starts_a_scene_whose_behaviours_spawn_and_despawn(console: Peripher
 
     let prefab = engine.load_prefab(assets::TURRET_CHPREFAB)?;
     let second = engine.spawn_prefab(&prefab, Transform::at(Vec3::Z))?;
-    let muzzle = engine.world.behaviour_mut::<Turret>(second).unwrap().muzzle;
+    let muzzle = engine.world.behavior_mut::<Turret>(second).unwrap().muzzle;
     assert_eq!(engine.world.parent(muzzle), Some(second));
     assert_at(&engine, muzzle, vec3(0.0, 1.0, 1.0));
     let shots: Result<Vec<usize>, Error> =
         (0..6).map(|_| engine.simulate(1).map(|()| engine.world.tagged("Shot").count())).collect();
     assert_eq!(shots?, [0, 2, 2, 2, 2, 2]);
-    assert_eq!(engine.world.behaviour_mut::<Turret>(second).unwrap().fired, 3);
+    assert_eq!(engine.world.behavior_mut::<Turret>(second).unwrap().fired, 3);
 
     // The shrine is turned, so its long side lies along Z.
     for (place, respawned) in

@@ -98,7 +98,7 @@ fn a_conversation_is_paged_and_a_save_in_the_middle_resumes_there(console: Perip
 #[dc_engine::test]
 fn a_function_of_the_story_may_save_and_a_damaged_state_is_not_loaded(console: Peripherals) -> Result<(), Error> {
     let (mut engine, _) = start(console)?;
-    engine.story.use_box(false);
+    engine.story.set_box_enabled(false);
     engine.start_story_with("inn", &[2.into()])?;
     assert!(engine.story.text() == "A bed is 2." && !engine.saves.is_busy());
     engine.advance_story()?;

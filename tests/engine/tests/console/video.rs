@@ -52,7 +52,7 @@ fn assert_in_step(seen: &[u32], heard: &[u32]) {
 }
 
 fn play_until(engine: &mut Engine, video: &mut Player, seconds: f32) {
-    while video.seconds() < seconds {
+    while video.time() < seconds {
         assert_eq!(video.draw(engine), Ok(None));
     }
 }
@@ -130,7 +130,7 @@ fn without_sound_it_keeps_real_time_and_shows_subtitles(console: Peripherals) ->
 fn a_skip_gives_back_the_game_as_it_was(console: Peripherals) -> Result<(), Error> {
     let mut engine = Engine::new(console)?.with_audio()?;
     let tone = engine.cache.load(TONE_WAV)?;
-    engine.audio.play_with(&tone, Play::new().looping(true));
+    engine.audio.play_with(&tone, Play::new().with_looping(true));
     let free_memory = |engine: &mut Engine| {
         // The video's sound takes a moment to fade.
         (0..5).for_each(|_| engine.draw().unwrap());

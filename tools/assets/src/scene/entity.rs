@@ -161,7 +161,7 @@ impl<'a> Draft<'a, '_> {
         } else if TRANSFORM_KEYS.iter().any(|name| node.is(name)) {
             return Err(import.error(node, format!("`{key}` belongs below `Transform`; indent it")));
         } else if node.is("Behaviours") {
-            own::group(import, node, self, Component::Behaviour)?;
+            own::group(import, node, self, Component::Behavior)?;
         } else if node.is("Components") {
             own::group(import, node, self, Component::Custom)?;
         } else {

@@ -124,7 +124,7 @@ pub fn group<'a>(
 pub fn scripts<'a>(fields: &mut Fields<'a>, draft: &mut Draft<'a, '_>) -> Result<()> {
     let import = fields.import;
     for script in fields.get::<Vec<Node>>("Scripts")?.unwrap_or_default() {
-        let behaviour = Fields::read(import, script, |fields| {
+        let behavior = Fields::read(import, script, |fields| {
             let name = fields.get::<&str>("ClassName|ScriptName")?;
             let name = name.ok_or_else(|| import.error(script, "this script has no `ClassName`"))?;
             let nodes = fields.get::<Vec<Node>>("Fields")?.unwrap_or_default();
@@ -132,7 +132,7 @@ pub fn scripts<'a>(fields: &mut Fields<'a>, draft: &mut Draft<'a, '_>) -> Result
             Ok(named(import, name, &properties.collect::<Result<Vec<_>>>()?))
         })?;
         // The editor adds a script first, and lets its class be chosen afterwards.
-        draft.components.extend((!behaviour.name.is_empty()).then_some(Component::Behaviour(behaviour)));
+        draft.components.extend((!behavior.name.is_empty()).then_some(Component::Behavior(behavior)));
     }
     Ok(())
 }

@@ -29,8 +29,8 @@ pub fn audio<'a>(fields: &mut Fields<'a>, draft: &mut Draft<'a, '_>) -> Result<(
 pub fn spawn<'a>(fields: &mut Fields<'a>, draft: &mut Draft<'a, '_>) -> Result<()> {
     let mut spawn = Spawn::default();
     spawn.prefab = fields.link("PrefabPath|Prefab", Wanted::PREFAB)?;
-    fields.set("Behaviour|Behavior", &mut spawn.behaviour)?;
-    let is_for_player = spawn.prefab.is_none() && spawn.behaviour.is_empty();
+    fields.set("Behaviour|Behavior", &mut spawn.behavior)?;
+    let is_for_player = spawn.prefab.is_none() && spawn.behavior.is_empty();
     spawn.is_checkpoint = fields.get("IsCheckpoint")?.unwrap_or(is_for_player);
     fields.set("IsActive", &mut spawn.is_active)?;
     fields.set("SpawnPoint", &mut spawn.point)?;

@@ -49,14 +49,14 @@ impl Pilot {
             vec3(1.0, 0.0, (aside * -0.02).clamp(-0.2, 0.2))
         };
         let way = math::normalize(way);
-        engine.world.behaviour_mut::<Hero>(hero).unwrap().course = Some(vec2(way.x, way.z));
+        engine.world.behavior_mut::<Hero>(hero).unwrap().course = Some(vec2(way.x, way.z));
     }
 }
 
 /// The free memory when the hero has stood at a spot for long enough for its people to be there.
 fn free_memory_at(engine: &mut Engine, spot: Spot) -> Result<[usize; 2], Error> {
     let hero = country::enter(engine, spot)?;
-    engine.world.behaviour_mut::<Hero>(hero).unwrap().course = None;
+    engine.world.behavior_mut::<Hero>(hero).unwrap().course = None;
     engine.simulate(30)?;
     (0..3).try_for_each(|_| engine.draw())?;
     Ok([free_heap_memory(), engine.gpu.free_texture_memory()])
@@ -114,7 +114,7 @@ fn travel(console: Peripherals, start: Spot, seconds: u32) -> Result<(), Error> 
     println!("{fragments} fragments are as they were left, less {picked} mushrooms");
     println!("free RAM and video memory at the start: {before:?}, on return {after:?}, and once more {again:?}");
     assert!(distance > 6.0 * seconds as f32 && fragments >= 5 * (distance as usize / 48).max(1));
-    assert!(picked > 0 && engine.land.changes().0 == picked as usize);
+    assert!(picked > 0 && engine.land.change_count() == picked as usize);
     assert!(before[0].abs_diff(after[0]) < VARIETY && lowest[1] + VARIETY > lowest[0]);
     assert!(after[0].abs_diff(again[0]) < HEAP_SLACK && after[1] == again[1]);
     watch.check();

@@ -20,7 +20,7 @@ struct Kind {
 }
 
 impl Kind {
-    fn look<B: Behaviour>(&mut self, engine: &Engine, alive: u32) {
+    fn look<B: Behavior>(&mut self, engine: &Engine, alive: u32) {
         let (before, mut allowed) = (core::mem::take(&mut self.amiss), 0);
         for (cell, count) in engine.population.counts::<B>() {
             allowed += count.most;

@@ -62,7 +62,10 @@ fn a_scenes_orbit_starts_in_place_and_turns_with_the_triggers(console: Periphera
 /// A player who floats at the origin, and walks at 6 units a second.
 fn spawn_player(engine: &mut Engine) -> Entity {
     engine.physics.gravity = Vec3::ZERO;
-    engine.world.spawn((Player { movement_speed: 6.0, jump_force: 0.0, look_sensitivity: 1.0 }, Character::new()))
+    engine.world.spawn((
+        Player::default().with_movement_speed(6.0).with_jump_force(0.0).with_look_sensitivity(1.0),
+        Character::new(),
+    ))
 }
 
 #[dc_engine::test]

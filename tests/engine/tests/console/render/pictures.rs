@@ -44,7 +44,7 @@ fn lights_add_up_as_the_manual_says(console: Peripherals) -> Result<(), Error> {
     let place = Transform::IDENTITY.with_rotation(math::rotation(Vec3::Z, 1.0)).with_scale(vec3(5.0, 4.0, 9.0));
     let wall = engine.world.spawn((place, Visual::new(models::square(&engine.cache, 24, Color::WHITE)?)));
     engine.renderer.ambient = vec3(0.0, 0.0, 0.25);
-    engine.renderer.sun = Some(Sun { direction: vec3(0.0, -4.0, -3.0), color: Color::rgb(0, 0, 128) });
+    engine.renderer.sun = Some(Sun::new(vec3(0.0, -4.0, -3.0), Color::rgb(0, 0, 128)));
     engine.world.spawn((Transform::at(vec3(-2.0, 0.0, 2.0)), Light::point(RED, 4.0)));
     engine.world.spawn((Transform::at(vec3(2.0, 0.0, 3.0)), Light::spot(GREEN, 12.0, 0.4)));
     engine.world.spawn((Transform::at(vec3(0.0, 0.0, -1.0)), Light::point(Color::WHITE, 9.0)));
@@ -86,10 +86,10 @@ fn materials_and_modes_show_what_they_should(console: Peripherals) -> Result<(),
     let plain = Visual::new(models::square(&engine.cache, 1, Color::WHITE)?);
     let holes = models::checker(&engine.cache, 2, [RED, Color::CLEAR])?;
     let made_of = |material| plain.clone().with_material(material);
-    let surface = |surface, color| made_of(Material { surface, color, is_unlit: true, ..Material::default() });
+    let surface = |surface, color| made_of(Material::default().with_surface(surface).with_color(color).unlit());
     let (ahead, away) = (Transform::IDENTITY, Transform::IDENTITY.looking_at(Vec3::Z));
     let glass = Visual::new(models::square(&engine.cache, 1, Color::rgba(255, 0, 0, 128))?);
-    let clear = Material { surface: Surface::Translucent, is_unlit: true, ..Material::default() };
+    let clear = Material::default().with_surface(Surface::Translucent).unlit();
     let mut hidden = plain.clone();
     hidden.is_visible = false;
     // Each is in front of a blue wall, and has these colours at its top left and its top right.
@@ -105,7 +105,7 @@ fn materials_and_modes_show_what_they_should(console: Peripherals) -> Result<(),
         (ahead, glass.with_material(clear), [[128, 0, 127]; 2]),
         (ahead, hidden, [[0, 0, 255]; 2]),
         (away, plain.clone(), [[0, 0, 255]; 2]),
-        (away, made_of(Material { is_double_sided: true, ..Material::default() }), [[128; 3]; 2]),
+        (away, made_of(Material::default().double_sided()), [[128; 3]; 2]),
         (ahead.with_scale(vec3(-1.0, 1.0, 1.0)), plain.clone().with_texture(&holes), [[0; 3], [128, 0, 0]]),
     ];
     let cell = |index: usize| vec3((index % 5) as f32 * 3.0 - 6.0, 3.0 - (index / 5) as f32 * 3.0, 0.0);
@@ -135,7 +135,7 @@ fn a_floor_under_the_camera_is_clipped_and_fogged_in_both_projections(console: P
     let floor = Visual::new(models::square(&engine.cache, 3, Color::WHITE)?).unlit();
     let flat = Transform::IDENTITY.looking_at(Vec3::NEG_Y).with_scale(Vec3::splat(5000.0));
     engine.world.spawn((flat, floor.with_tint(RED)));
-    engine.renderer.fog = Some(Fog { color: BLUE, start: 4.0, end: 12.0 });
+    engine.renderer.fog = Some(Fog::new(BLUE, 4.0, 12.0));
     let place = Transform::at(Vec3::Y * 2.0).looking_at(vec3(0.0, 0.0, -8.0));
     for camera in [Camera::default(), Camera::orthographic(6.0)] {
         engine.renderer.camera = Some(engine.world.spawn((place, camera)));
@@ -182,7 +182,7 @@ fn a_steady_frame_of_everything_allocates_nothing(console: Peripherals) -> Resul
     let floor = Transform::at(Vec3::NEG_Y).looking_at(Vec3::NEG_Y * 2.0).with_scale(Vec3::splat(12.0));
     engine.world.spawn((floor, Visual::new(models::square(&engine.cache, 30, Color::WHITE)?).with_texture(&tiles)));
     let ball = Visual::new(engine.cache.add_model("ball", models::ball(false))?);
-    let cage = Material { surface: Surface::CutOut, is_double_sided: true, ..Material::default() };
+    let cage = Material::default().with_surface(Surface::CutOut).double_sided();
     engine.world.spawn((Transform::at(Vec3::X * -3.0), ball.clone().with_material(cage).with_texture(&stripes)));
     engine.world.spawn((Transform::at(Vec3::X * 3.0), ball.clone().with_tint(Color::rgba(120, 255, 160, 140))));
     engine.world.spawn((Transform::at(vec3(1.25, 2.2, 7.6)), ball.with_texture(&tiles)));
@@ -197,8 +197,8 @@ fn a_steady_frame_of_everything_allocates_nothing(console: Peripherals) -> Resul
     engine
         .world
         .spawn((Transform::at(vec3(1.0, 4.0, -3.0)).looking_at(vec3(1.0, 0.0, -4.0)), Light::spot(BLUE, 20.0, 0.6)));
-    engine.renderer.sun = Some(Sun { direction: vec3(1.0, -1.0, -1.0), color: Color::rgb(110, 110, 100) });
-    engine.renderer.fog = Some(Fog { color: Color::BLACK, start: 9.0, end: 19.0 });
+    engine.renderer.sun = Some(Sun::new(vec3(1.0, -1.0, -1.0), Color::rgb(110, 110, 100)));
+    engine.renderer.fog = Some(Fog::new(Color::BLACK, 9.0, 19.0));
 
     engine.simulate(1)?;
     engine.draw()?;

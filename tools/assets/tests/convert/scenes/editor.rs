@@ -45,7 +45,7 @@ fn every_component_arrives_and_what_is_dropped_gets_one_warning() {
     let (audio, animation) = (component!(player, Audio), component!(player, Animation));
     assert_eq!((audio.pitch, audio.is_positional, audio.max_distance), (1.5, true, 20.0));
     assert_eq!((animation.blend_duration, animation.loops, component!(player, Player).jump_force), (0.5, false, 4.0));
-    let walker = component!(player, Behaviour);
+    let walker = component!(player, Behavior);
     assert!(walker.is("walker") && !walker.is("Scripts"));
     let home = [1.0, 2.0, 3.0].map(Value::Float);
     let scalars = [Value::Float(3.0), Value::Integer(-3), Value::Bool(true), Value::Text("42")];
@@ -82,7 +82,7 @@ fn early_scenes_are_read_with_a_warning_for_each_guess() {
     assert_eq!(component!(other, Collider).size, [1.0, 2.0, 3.0]);
     assert_eq!(component!(ring, Primitive).shape, Shape::Torus);
     assert_eq!([ring, other].map(|e| component!(e, Collider).shape), [ColliderShape::Mesh, ColliderShape::Capsule]);
-    assert_eq!((component!(ring, RigidBody).kind, component!(ring, Behaviour).name), (BodyKind::Kinematic, "Spinner"));
+    assert_eq!((component!(ring, RigidBody).kind, component!(ring, Behavior).name), (BodyKind::Kinematic, "Spinner"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn the_level_holds_what_it_says() {
     assert_eq!(component!(floor, Primitive).tiling, [10.0; 2]);
     assert_eq!(component!(stairs, Transition).scene, "menu.dcscene");
 
-    let turret = component!(guard, Behaviour);
+    let turret = component!(guard, Behavior);
     assert_eq!((turret.get("Range"), turret.get("Rate")), (Ok(12.0f32), Ok(1.5f32)));
     assert_eq!((turret.get("Target"), turret.get("Muzzle")), (Ok(hero.id), Ok(barrel.id)));
     assert_eq!((guard.name, component!(guard, Collider).radius), ("guard", 0.6));
@@ -112,7 +112,7 @@ fn prefabs_nest_and_a_change_to_one_reaches_its_scenes() {
         [(foot, None), (foot, None), (top, Some(0)), (barrel, Some(2)), (top, Some(1)), (barrel, Some(4))]
     );
     assert!(all[0].transform.rotation[0] == 0.0 && all[1].transform.rotation[0] > 0.0);
-    assert_eq!([2, 4].map(|top| component!(all[top], Behaviour).get("Muzzle").ok()), [3, 5].map(|n| Some(all[n].id)));
+    assert_eq!([2, 4].map(|top| component!(all[top], Behavior).get("Muzzle").ok()), [3, 5].map(|n| Some(all[n].id)));
 
     project.put("prefabs/turret.chprefab", "Entities: [{Entity: base, Light: spot}]");
     assert_eq!(entities(&project.result("a.dcscene")).len(), 4);

@@ -12,7 +12,7 @@ use crate::{Engine, Entity, Error};
 ///
 /// It has the whole engine, and may spawn and despawn anything, its own entity included. Types take their turns in the
 /// order in which the engine first heard of them. An error stops the step, and comes out of [`Engine::step`].
-pub trait Behaviour: Send + Sync + 'static {
+pub trait Behavior: Send + Sync + 'static {
     /// Runs once, just before the first [`step`](Self::step). The rest of the scene is there by then.
     fn start(&mut self, me: Entity, engine: &mut Engine) -> Result<(), Error> {
         _ = (me, engine);
@@ -25,21 +25,21 @@ pub trait Behaviour: Send + Sync + 'static {
 
 /// The component that holds a behaviour. That is taken out while it runs, which leaves the world free to change.
 struct Acting<T> {
-    behaviour: Option<T>,
+    behavior: Option<T>,
     has_started: bool,
 }
 
 type Runner = fn(&mut Engine, &mut Vec<Entity>) -> Result<(), Error>;
 
 #[derive(Default)]
-pub(super) struct Behaviours {
+pub(super) struct Behaviors {
     runners: Vec<(TypeId, Runner)>,
     /// Those whose turn it is, listed beforehand.
     actors: Vec<Entity>,
 }
 
-impl Behaviours {
-    fn learn<T: Behaviour>(&mut self) {
+impl Behaviors {
+    fn learn<T: Behavior>(&mut self) {
         if !self.runners.iter().any(|runner| runner.0 == TypeId::of::<T>()) {
             self.runners.push((TypeId::of::<T>(), run::<T>));
         }
@@ -56,30 +56,30 @@ pub(crate) struct Roll {
 }
 
 impl Roll {
-    pub fn of<T: Behaviour>() -> Self {
+    pub fn of<T: Behavior>() -> Self {
         Self { id: TypeId::of::<T>(), call: list::<T>, has: World::has::<Acting<T>> }
     }
 }
 
 #[inline(never)]
-fn list<T: Behaviour>(world: &mut World, actors: &mut Vec<Entity>) {
+fn list<T: Behavior>(world: &mut World, actors: &mut Vec<Entity>) {
     actors.clear();
     actors.extend(world.routine_mut::<With<Entity, &Acting<T>>>());
 }
 
-fn run<T: Behaviour>(engine: &mut Engine, actors: &mut Vec<Entity>) -> Result<(), Error> {
+fn run<T: Behavior>(engine: &mut Engine, actors: &mut Vec<Entity>) -> Result<(), Error> {
     list::<T>(&mut engine.world, actors);
     for &me in &*actors {
         let Some(acting) = engine.world.get_mut::<Acting<T>>(me) else { continue };
-        let Some(mut behaviour) = acting.behaviour.take() else { continue };
+        let Some(mut behavior) = acting.behavior.take() else { continue };
         let is_new = !mem::replace(&mut acting.has_started, true);
-        let mut outcome = if is_new { behaviour.start(me, engine) } else { Ok(()) };
+        let mut outcome = if is_new { behavior.start(me, engine) } else { Ok(()) };
         if outcome.is_ok() && (!is_new || engine.world.has::<Acting<T>>(me)) {
-            outcome = behaviour.step(me, engine);
+            outcome = behavior.step(me, engine);
         }
         // It may have removed itself, or put another in its place.
         if let Some(acting) = engine.world.get_mut::<Acting<T>>(me) {
-            acting.behaviour.get_or_insert(behaviour);
+            acting.behavior.get_or_insert(behavior);
         }
         outcome.map_err(|error| error.within(engine.world.name(me)))?;
     }
@@ -89,14 +89,14 @@ fn run<T: Behaviour>(engine: &mut Engine, actors: &mut Vec<Entity>) -> Result<()
 impl Engine {
     /// Gives a `T` to each entity of a scene or a prefab that lists `name` among its `Behaviours`.
     #[must_use]
-    pub fn with_behaviour<T: Behaviour + FromScene>(mut self, name: &'static str) -> Self {
-        self.scenes.behaviours.learn::<T>();
+    pub fn with_behavior<T: Behavior + FromScene>(mut self, name: &'static str) -> Self {
+        self.scenes.behaviors.learn::<T>();
         self.scenes.makers.push(Maker {
             name,
             roll: Some(Roll::of::<T>()),
             make: |settings, engine| {
-                let behaviour = T::from_scene(settings, engine)?;
-                engine.add_behaviour(settings.owner(), behaviour);
+                let behavior = T::from_scene(settings, engine)?;
+                engine.add_behavior(settings.owner(), behavior);
                 Ok(())
             },
         });
@@ -104,31 +104,31 @@ impl Engine {
     }
 
     /// Gives an entity a behaviour, in place of any of the same type.
-    pub fn add_behaviour<T: Behaviour>(&mut self, entity: Entity, behaviour: T) {
-        self.scenes.behaviours.learn::<T>();
-        self.world.insert_one(entity, Acting { behaviour: Some(behaviour), has_started: false });
+    pub fn add_behavior<T: Behavior>(&mut self, entity: Entity, behavior: T) {
+        self.scenes.behaviors.learn::<T>();
+        self.world.insert_one(entity, Acting { behavior: Some(behavior), has_started: false });
     }
 
-    pub(crate) fn run_behaviours(&mut self) -> Result<(), Error> {
-        let mut actors = mem::take(&mut self.scenes.behaviours.actors);
+    pub(crate) fn run_behaviors(&mut self) -> Result<(), Error> {
+        let mut actors = mem::take(&mut self.scenes.behaviors.actors);
         let mut index = 0;
-        while let Some(&(_, run)) = self.scenes.behaviours.runners.get(index) {
+        while let Some(&(_, run)) = self.scenes.behaviors.runners.get(index) {
             run(self, &mut actors)?;
             index += 1;
         }
-        self.scenes.behaviours.actors = actors;
+        self.scenes.behaviors.actors = actors;
         Ok(())
     }
 }
 
 impl World {
     /// An entity's behaviour of some type, unless that is the one now running.
-    pub fn behaviour_mut<T: Behaviour>(&mut self, entity: Entity) -> Option<&mut T> {
-        self.get_mut::<Acting<T>>(entity)?.behaviour.as_mut()
+    pub fn behavior_mut<T: Behavior>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.get_mut::<Acting<T>>(entity)?.behavior.as_mut()
     }
 
     /// Takes a behaviour away, and says whether the entity had it.
-    pub fn remove_behaviour<T: Behaviour>(&mut self, entity: Entity) -> bool {
+    pub fn remove_behavior<T: Behavior>(&mut self, entity: Entity) -> bool {
         self.remove::<Acting<T>>(entity).is_some()
     }
 }
