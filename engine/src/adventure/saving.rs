@@ -1,4 +1,6 @@
 //! The adventure's section of a saved game. It names things, so that it outlasts changes to the table.
+//!
+//! `docs/formats/save.md` has its layout.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -11,6 +13,8 @@ use super::rooms::{self, Arrival};
 use super::state::{Place, Pose, State};
 use super::{Value, Verb, cast};
 use crate::{Engine, Error};
+
+const TAG: [u8; 3] = *b"Ad\x01";
 
 crate::saved! {
     #[derive(Debug, Default)]
@@ -114,7 +118,7 @@ const VERBS: [Verb; 7] = [Verb::Enter, Verb::Leave, Verb::Use, Verb::Talk, Verb:
 
 pub(super) fn register(engine: &mut Engine) {
     let Ok(data) = engine.adventure.data() else { return };
-    engine.saves.register_checked("adventure", save, load, move |(section, ..): &Saved| {
+    engine.saves.register_tagged("adventure", Some(TAG), save, load, move |(section, ..): &Saved| {
         section.room.as_ref().map_or(Ok(()), |room| data.borrow_dependent().of_sort(Sort::Room, room).map(drop))
     });
 }
@@ -124,7 +128,8 @@ fn save(engine: &mut Engine) -> Saved {
     let coming = engine.scenes.next().clone();
     let Ok(game) = engine.adventure.game() else { return Saved::default() };
     let name = |thing: usize| game.lists().things[thing].name.into();
-    let event = |event: &Raised| (event.verb as u8, name(event.subject), event.item.map(name));
+    let code = |verb| VERBS.iter().position(|&known| known == verb).unwrap_or(VERBS.len()) as u8;
+    let event = |event: &Raised| (code(event.verb), name(event.subject), event.item.map(name));
     let way = game.departure.clone().or(coming.filter(|_| game.is_in_place() && game.has_left));
     let way = way.filter(|way| game.lists().room_with(way.scene()).is_some());
     (

@@ -9,8 +9,7 @@ use super::{Cell, Land};
 use crate::math::{Quat, Vec3, Vec4};
 use crate::{Error, Transform};
 
-const SIGNATURE: [u8; 2] = *b"Ld";
-const VERSION: u8 = 1;
+pub(super) const TAG: [u8; 3] = *b"Ld\x01";
 /// The state of what has been taken. Any other is a mark.
 const TAKEN: u16 = 0;
 const TURN_STEPS: f32 = 32_767.0;
@@ -122,7 +121,7 @@ type Pair = (i32, i32);
 type Group = (Pair, Vec<(u16, u16, u16)>);
 /// The name; the way from its fragment to the lodging, and the prefab; the position, the rotation and any scale.
 type StoredMove = ((Pair, u16, u16), Option<(Pair, u16)>, [f32; 3], [i16; 4], Option<[f32; 3]>);
-type Stored = ([u8; 2], u8, Option<u32>, Pair, Vec<Group>, Vec<String>, Vec<StoredMove>);
+type Stored = (Option<u32>, Pair, Vec<Group>, Vec<String>, Vec<StoredMove>);
 
 fn way(from: Cell, to: Cell) -> Pair {
     (to.x.wrapping_sub(from.x), to.z.wrapping_sub(from.z))
@@ -149,10 +148,10 @@ impl Saved {
             (((name.cell.x, name.cell.z), name.thing, name.member), lodging, pose.translation.into(), turn, scale)
         });
         let moves = moves.collect();
-        (SIGNATURE, VERSION, self.seed, (self.origin.x, self.origin.z), groups.collect(), paths, moves)
+        (self.seed, (self.origin.x, self.origin.z), groups.collect(), paths, moves)
     }
 
-    fn restore((signature, version, seed, origin, groups, paths, moves): Stored) -> Option<Self> {
+    fn restore((seed, origin, groups, paths, moves): Stored) -> Option<Self> {
         let (mut changes, mut cell) = (Changes::default(), Cell::default());
         for ((x, z), group) in groups {
             cell = cell.offset(x, z);
@@ -175,7 +174,7 @@ impl Saved {
         }
         let is_sound = changes.states.len() <= Land::MAX_CHANGES && changes.states.is_sorted_by(|a, b| a.0 < b.0);
         let origin = Cell::new(origin.0, origin.1);
-        ((signature, version) == (SIGNATURE, VERSION) && is_sound).then_some(Self { seed, origin, changes })
+        is_sound.then_some(Self { seed, origin, changes })
     }
 }
 
@@ -187,6 +186,6 @@ impl Serialize for Saved {
 
 impl<'de> Deserialize<'de> for Saved {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Self::restore(Stored::deserialize(from)?).ok_or_else(|| de::Error::custom("not a land of this version"))
+        Self::restore(Stored::deserialize(from)?).ok_or_else(|| de::Error::custom("not a land"))
     }
 }

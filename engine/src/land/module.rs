@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use dc_hal::time::Instant;
 
-use super::changes::Saved;
+use super::changes::{Saved, TAG};
 use super::job::Job;
 use super::{Cell, Land, Plan, REACH, Slot, Spot, WIDTH};
 use crate::math::Vec3;
@@ -33,7 +33,7 @@ impl Engine {
         self.land.plan.size = fragment_size;
         self.land.size = fragment_size as f32;
         self.add_module(&MODULE);
-        self.saves.register("land", save, restore);
+        self.saves.register_tagged("land", Some(TAG), save, restore, |_| Ok(()));
         self
     }
 

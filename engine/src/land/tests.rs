@@ -189,7 +189,7 @@ fn changes_are_saved_compactly_and_damage_is_refused_or_harmless() {
         let (mut damaged, at) = (bytes.clone(), random.usize(..bytes.len()));
         damaged[at] ^= random.u8(1..);
         if let Ok(saved) = postcard::from_bytes::<Saved>(&damaged) {
-            assert!(at > 2 && saved.changes.moves.iter().all(|moved| moved.pose.is_sound()));
+            assert!(saved.changes.moves.iter().all(|moved| moved.pose.is_sound()));
         }
     }
 }

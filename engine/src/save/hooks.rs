@@ -6,11 +6,13 @@ use core::marker::PhantomData;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::sections::Tag;
 use super::{Saves, Sections};
 use crate::{Engine, Error};
 
 pub(super) trait Hook {
     fn name(&self) -> &str;
+    fn tag(&self) -> Tag;
     fn save(&self, engine: &mut Engine) -> Result<(), Error>;
     /// Whether `load` could read its section.
     fn check(&self, sections: &Sections) -> Result<(), Error>;
@@ -19,6 +21,7 @@ pub(super) trait Hook {
 
 struct Pair<T, Before, After, Check> {
     name: &'static str,
+    tag: Tag,
     before_save: Before,
     after_load: After,
     check: Check,
@@ -36,17 +39,21 @@ where
         self.name
     }
 
+    fn tag(&self) -> Tag {
+        self.tag
+    }
+
     fn save(&self, engine: &mut Engine) -> Result<(), Error> {
         let value = (self.before_save)(engine);
-        engine.saves.put(self.name, &value)
+        engine.saves.put_tagged(self.name, self.tag, &value)
     }
 
     fn check(&self, sections: &Sections) -> Result<(), Error> {
-        sections.get(self.name)?.as_ref().map_or(Ok(()), &self.check)
+        sections.get_tagged(self.name, self.tag)?.as_ref().map_or(Ok(()), &self.check)
     }
 
     fn load(&self, engine: &mut Engine) -> Result<(), Error> {
-        engine.saves.get(self.name)?.map_or(Ok(()), |value| (self.after_load)(engine, value))
+        engine.saves.get_tagged(self.name, self.tag)?.map_or(Ok(()), |value| (self.after_load)(engine, value))
     }
 }
 
@@ -65,19 +72,20 @@ impl Saves {
         before_save: impl Fn(&mut Engine) -> T + 'static,
         after_load: impl Fn(&mut Engine, T) -> Result<(), Error> + 'static,
     ) {
-        self.register_checked(name, before_save, after_load, |_| Ok(()));
+        self.register_tagged(name, None, before_save, after_load, |_| Ok(()));
     }
 
-    /// The same for a value that may have the right type and still be unusable. If `check` fails, nothing is loaded.
-    pub(crate) fn register_checked<T: Serialize + DeserializeOwned + 'static>(
+    /// The same for one of the engine's sections. If `check` finds the value unusable, nothing is loaded.
+    pub(crate) fn register_tagged<T: Serialize + DeserializeOwned + 'static>(
         &mut self,
         name: &'static str,
+        tag: Tag,
         before_save: impl Fn(&mut Engine) -> T + 'static,
         after_load: impl Fn(&mut Engine, T) -> Result<(), Error> + 'static,
         check: impl Fn(&T) -> Result<(), Error> + 'static,
     ) {
         self.hooks.retain(|hook| hook.name() != name);
-        self.hooks.push(Rc::new(Pair { name, before_save, after_load, check, value: PhantomData }));
+        self.hooks.push(Rc::new(Pair { name, tag, before_save, after_load, check, value: PhantomData }));
     }
 
     /// Has `run` turn the sections of the game's [version](super::SaveFile::with_version) `from` into those of the next.

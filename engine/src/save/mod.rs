@@ -162,7 +162,7 @@ impl Saves {
         let version = self.file.as_ref().map_or(0, |file| file.version);
         let save = Save::parse(bytes).map_err(|_| Problem::Damaged)?;
         let (saved_version, mut sections) = Sections::parse(save.data)?;
-        if saved_version > version {
+        if saved_version > version || self.hooks.iter().any(|hook| sections.is_newer(hook.name(), hook.tag())) {
             return Err(Problem::Newer);
         }
         let mut due = self.migrations.iter().filter(|migration| (saved_version..version).contains(&migration.from));

@@ -12,26 +12,27 @@ use crate::Error;
 const SIGNATURE: [u8; 4] = *b"DCSV";
 const FORMAT: u32 = 1;
 
+/// What a section of the engine's own begins with: two letters, and the version of its layout. A game's has none.
+pub(crate) type Tag = Option<[u8; 3]>;
+
 /// What a saved game holds: values, each under a name.
 ///
 /// A value is a number, a string, a `Vec`, an `Option`, an array or a tuple of those, a type from
 /// [`saved!`](crate::saved), or anything else that has serde's traits. Sections that the game does not know are kept.
+///
+/// The names `land`, `story` and `adventure` are the engine's, as is any that begins with `dc.`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sections(Vec<(String, Vec<u8>)>);
 
 impl Sections {
     /// Sets a section, whose name has at most 255 bytes.
     pub fn put<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Result<(), Error> {
-        self.put_bytes(name, postcard::to_allocvec(value))
+        self.put_tagged(name, None, value)
     }
 
     /// Reads a section, if there is one. It fails if the section's bytes are not those of a `T`.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
-        let Some((_, bytes)) = self.0.iter().find(|section| section.0 == name) else { return Ok(None) };
-        match postcard::take_from_bytes(bytes) {
-            Ok((value, [])) => Ok(Some(value)),
-            _ => Err(error(name, "it was saved as another type; raise the save's version, and add a migration")),
-        }
+        self.get_tagged(name, None)
     }
 
     /// Takes a section out.
@@ -47,6 +48,29 @@ impl Sections {
     /// Every section's name.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|section| section.0.as_str())
+    }
+
+    pub(super) fn put_tagged<T: Serialize + ?Sized>(&mut self, name: &str, tag: Tag, value: &T) -> Result<(), Error> {
+        self.put_bytes(name, postcard::to_extend(value, tag.as_slice().concat()))
+    }
+
+    pub(super) fn get_tagged<T: DeserializeOwned>(&self, name: &str, tag: Tag) -> Result<Option<T>, Error> {
+        let Some(bytes) = self.bytes(name) else { return Ok(None) };
+        match bytes.strip_prefix(tag.as_slice().as_flattened()).map(postcard::take_from_bytes) {
+            Some(Ok((value, []))) => Ok(Some(value)),
+            _ if tag.is_some() => Err(error(name, "this section is the engine's, and does not have its layout")),
+            _ => Err(error(name, "it was saved as another type; raise the save's version, and add a migration")),
+        }
+    }
+
+    /// Whether a section has a tag's letters, and a later version.
+    pub(super) fn is_newer(&self, name: &str, tag: Tag) -> bool {
+        let tags = self.bytes(name).and_then(<[u8]>::first_chunk::<3>).zip(tag);
+        tags.is_some_and(|(found, known)| found[..2] == known[..2] && found[2] > known[2])
+    }
+
+    fn bytes(&self, name: &str) -> Option<&[u8]> {
+        self.0.iter().find(|section| section.0 == name).map(|section| &*section.1)
     }
 
     fn put_bytes(&mut self, name: &str, bytes: postcard::Result<Vec<u8>>) -> Result<(), Error> {
@@ -145,6 +169,18 @@ mod tests {
         assert!(sections.put(&"n".repeat(256), &0).is_err());
         assert_eq!(Sections::parse(b"DCSV\x02\0\0\0"), Err(Problem::Newer));
         assert_eq!(Sections::parse(&FROZEN[..FROZEN.len() - 1]), Err(Problem::Damaged));
+    }
+
+    #[test]
+    fn a_tagged_section_is_read_only_at_its_own_version() {
+        let (mut sections, tag) = (Sections::default(), Some(*b"Ld\x02"));
+        sections.put_tagged("land", tag, &7_u8).unwrap();
+        assert_eq!(sections.bytes("land"), Some(&b"Ld\x02\x07"[..]));
+        assert_eq!(sections.get_tagged("land", tag).unwrap(), Some(7_u8));
+        let others = [*b"Ld\x01", *b"Ld\x03", *b"St\x01"].map(Some);
+        assert!(others.iter().all(|&other| sections.get_tagged::<u8>("land", other).is_err()));
+        assert_eq!(others.map(|other| sections.is_newer("land", other)), [true, false, false]);
+        assert!(!sections.is_newer("land", tag) && !sections.is_newer("land", None));
     }
 
     #[test]

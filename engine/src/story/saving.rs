@@ -1,4 +1,4 @@
-//! The story's section of a saved game.
+//! The story's section of a saved game. `docs/formats/save.md` has its layout.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,13 +9,14 @@ use super::Line;
 use crate::{Engine, Error};
 
 const SECTION: &str = "story";
+const TAG: [u8; 3] = *b"St\x01";
 
 /// The runner's bytes, and the conversation if there is one: its line, tags, page, cursor, and whether it must run on.
 type Section = (Vec<u8>, Option<(String, Vec<String>, u32, u32, bool)>);
 
 /// `blank` is a runner of the same story, on which a save is tried before it is accepted.
 pub(super) fn register(engine: &mut Engine, blank: Runner) {
-    engine.saves.register_checked(SECTION, save, load, move |(state, _): &Section| {
+    engine.saves.register_tagged(SECTION, Some(TAG), save, load, move |(state, _): &Section| {
         blank.clone().load(state).map(drop).map_err(|cause| Error::new(SECTION, cause))
     });
 }
