@@ -33,6 +33,7 @@ pub mod animation;
 pub mod audio;
 pub mod cache;
 mod clock;
+mod color;
 pub mod debug;
 mod describe;
 pub mod effects;
@@ -84,3 +85,10 @@ pub use {
 /// ```
 pub use dc_engine_macros::assets;
 pub use dc_formats::asset;
+
+/// Whether the tests are to run at their full length.
+#[cfg(all(test, not(target_vendor = "sega")))]
+fn is_soak() -> bool {
+    extern crate std;
+    std::env::var_os("DC_SOAK").is_some_and(|value| value == "1")
+}

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 use core::fmt;
 
+use dc_formats::scene::Component;
 use hecs::ArchetypesGeneration;
 
 use crate::animation::{Animator, Attachment};
@@ -14,18 +15,53 @@ use crate::effects::{Emitter, Shadow, Sprite};
 use crate::physics::{Character, Collider, RigidBody};
 use crate::{Engine, println};
 
-/// The components that do nothing without a module, and the method that adds it.
-const NEEDS: [(TypeId, &str, &str); 9] = [
-    (TypeId::of::<Collider>(), "Collider", "with_physics"),
-    (TypeId::of::<RigidBody>(), "RigidBody", "with_physics"),
-    (TypeId::of::<Character>(), "Character", "with_physics"),
-    (TypeId::of::<Animator>(), "Animator", "with_animation"),
-    (TypeId::of::<Attachment>(), "Attachment", "with_animation"),
-    (TypeId::of::<Sprite>(), "Sprite", "with_sprites"),
-    (TypeId::of::<Emitter>(), "Emitter", "with_particles"),
-    (TypeId::of::<Shadow>(), "Shadow", "with_shadows"),
-    (TypeId::of::<AudioSource>(), "AudioSource", "with_audio"),
+/// An optional part of the engine, and the components that do nothing without it.
+struct Part {
+    /// The method that adds it.
+    method: &'static str,
+    /// Those that code can spawn.
+    types: &'static [(TypeId, &'static str)],
+    /// Those of scenes.
+    keys: &'static [&'static str],
+}
+
+macro_rules! part {
+    ($method:ident: [$($type:ident),*], $keys:expr) => {
+        Part { method: stringify!($method), types: &[$((TypeId::of::<$type>(), stringify!($type))),*], keys: &$keys }
+    };
+}
+
+const PARTS: [Part; 10] = [
+    part!(with_physics: [Collider, RigidBody, Character], ["Collider", "RigidBody", "Player", "CharacterController"]),
+    part!(with_animation: [Animator, Attachment], ["Animation", "Attachment"]),
+    part!(with_sprites: [Sprite], ["Sprite"]),
+    part!(with_particles: [Emitter], ["Particles"]),
+    part!(with_shadows: [Shadow], ["Shadow"]),
+    part!(with_audio: [AudioSource], ["Audio"]),
+    part!(with_primitives: [], ["Primitive"]),
+    part!(with_sky: [], ["SkyGradient"]),
+    part!(with_gui: [], ["Widget"]),
+    part!(with_adventure: [], ["Character", "Item"]),
 ];
+
+/// What a scene calls a component, and the method that brings its module, unless that is always there.
+pub(crate) fn needs<'a>(component: &Component<'a>) -> Option<(&'a str, &'static str)> {
+    let mut keys = PARTS.iter().flat_map(|part| part.keys.iter().map(|&key| (key, part.method)));
+    let name = match component {
+        Component::Primitive(_) => "Primitive",
+        Component::Sprite(_) => "Sprite",
+        Component::Animation(_) => "Animation",
+        Component::Collider(_) => "Collider",
+        Component::RigidBody(_) => "RigidBody",
+        Component::Player(_) => "Player",
+        Component::Audio(_) => "Audio",
+        Component::Control(_) | Component::Widget(_) | Component::UiAction(_) => "Widget",
+        Component::Behavior(own) => return Some((own.name, "with_behavior")),
+        Component::Custom(own) => return keys.find(|key| own.is(key.0)).or(Some((own.name, "with_component"))),
+        _ => return None,
+    };
+    keys.find(|key| key.0 == name)
+}
 
 #[derive(Default)]
 pub(crate) struct Warnings {
@@ -58,11 +94,13 @@ impl Engine {
         if core::mem::replace(&mut self.warnings.archetypes, generation) == generation {
             return;
         }
-        for &(id, name, method) in &NEEDS {
-            if !self.modules.iter().any(|module| module.method == method)
-                && self.world.ecs().archetypes().any(|archetype| archetype.has_dynamic(id))
-            {
-                self.warnings.give(name, format_args!("`{name}` does nothing; call Engine::{method}"));
+        for &Part { method, types, .. } in &PARTS {
+            for &(id, name) in types {
+                if !self.modules.iter().any(|module| module.method == method)
+                    && self.world.ecs().archetypes().any(|archetype| archetype.has_dynamic(id))
+                {
+                    self.warnings.give(name, format_args!("`{name}` does nothing; call Engine::{method}"));
+                }
             }
         }
     }

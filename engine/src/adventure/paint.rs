@@ -78,8 +78,7 @@ impl Adventure {
 
 /// A thing's colour, unless it has left that white.
 pub(super) fn own_color(thing: &Thing<'_>) -> Option<Color> {
-    let [red, green, blue, alpha] = thing.color;
-    Some(Color::rgba(red, green, blue, alpha)).filter(|&color| color != Color::WHITE)
+    Some(crate::color::from_scene(thing.color)).filter(|&color| color != Color::WHITE)
 }
 
 /// A cursor's text, with its names filled in.
@@ -232,5 +231,23 @@ fn inventory(canvas: &mut Canvas, game: &Game, chosen: usize, seconds: f32) {
         if game.in_hand == Some(stack.item) {
             canvas.text_in(rect.inset(4.0), &style.mark(Anchor::TopLeft).with_shadow(true), "✓");
         }
+    }
+}
+
+#[cfg(all(test, not(target_vendor = "sega")))]
+mod tests {
+    use alloc::string::ToString;
+
+    use super::*;
+    use crate::cache::Cache;
+    use crate::files::Files;
+
+    #[test]
+    fn a_prompt_takes_its_names_and_spells_the_buttons_that_its_font_lacks() {
+        let cache = Cache::new(Files::from_parts(None, None).unwrap());
+        let page = cache.add_texture("page", include_bytes!("../gui/built-in.dctex")).unwrap();
+        let font = cache.add_font("font", include_bytes!("../gui/built-in.dcfont"), &[page]).unwrap();
+        let (text, names) = ("Ⓒ Use {item} on {name} {now} Ⓐ Ⓩ", [("name}", "Tam"), ("item}", "Key")]);
+        assert_eq!(Prompt { text, names, font: Some(&font) }.to_string(), "(C) Use Key on Tam {now} Ⓐ (Z)");
     }
 }

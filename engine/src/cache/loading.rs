@@ -8,6 +8,7 @@ use dc_pvr::{Color, Frame, Gpu, Image, PixelFormat, Style, Vertex, Wrap};
 
 use super::Cache;
 use crate::Error;
+use crate::color::mix;
 
 const NAME: &str = "the loading picture";
 /// Everything is laid out on a screen of this size.
@@ -167,10 +168,4 @@ impl Painter<'_> {
             }
         }
     }
-}
-
-fn mix(from: Color, to: Color, share: f32) -> Color {
-    let (from, to) = (from.to_rgba().map(f32::from), to.to_rgba().map(f32::from));
-    let [red, green, blue] = [0, 1, 2].map(|at| (from[at] + (to[at] - from[at]) * share) as u8);
-    Color::rgb(red, green, blue)
 }

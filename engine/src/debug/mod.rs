@@ -24,7 +24,7 @@ use alloc::vec::Vec;
 pub use dc_formats::scene::ColliderStyle;
 use dc_formats::scene::{DebugSettings, Scene};
 
-use crate::effects::color;
+use crate::color;
 use crate::math::{Affine3, Vec3};
 use crate::module::{Module, Order};
 use crate::render::Painter;

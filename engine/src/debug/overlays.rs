@@ -5,7 +5,7 @@ use dc_pvr::{DepthTest, Frame, Style, list};
 
 use super::pen::Pen;
 use super::{Grid, Line, colliders, figures};
-use crate::effects::color::faded;
+use crate::color::faded;
 use crate::gui::{Rect, TextStyle};
 use crate::math::{Affine3, Vec3, length, normalize, round, vec3};
 use crate::render::{Light, Stage, Visual};

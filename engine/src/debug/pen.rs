@@ -3,7 +3,8 @@
 use dc_pvr::{Batch, Frame, Style, list::Polygons};
 
 use crate::Color;
-use crate::effects::{SPARE_VERTICES, color::faded};
+use crate::color::faded;
+use crate::effects::SPARE_VERTICES;
 use crate::math::{Vec3, normalize};
 use crate::render::{Corner, View};
 

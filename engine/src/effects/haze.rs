@@ -2,8 +2,8 @@
 
 use dc_pvr::{Blend, Style};
 
-use super::color::faded;
 use crate::Color;
+use crate::color::faded;
 use crate::render::Stage;
 
 /// The hardware's fog would add its own colour to whatever adds light, so that is faded out instead.

@@ -2,7 +2,6 @@
 //!
 //! Each has a `with_…` method of its own on [`Engine`], and [`Engine::with_effects`] calls them all.
 
-pub(crate) mod color;
 mod haze;
 mod particles;
 mod primitive;

@@ -4,6 +4,7 @@ use dc_pvr::Color;
 
 use super::canvas::{Point, Shape};
 use super::{Canvas, Rect};
+use crate::color::mix;
 use crate::math::{Vec2, normalize, vec2};
 
 /// A quarter of a circle, as how far each point is from the two sides of its corner.
@@ -101,15 +102,6 @@ fn fitted(length: f32, rect: Rect) -> f32 {
 
 pub(super) fn is_clear(color: Color) -> bool {
     color.0 >> 24 == 0
-}
-
-/// `from` at 0, and `to` at 1.
-pub(super) fn mix(from: Color, to: Color, share: f32) -> Color {
-    let share = ((share * 256.0 + 0.5) as u32).min(256);
-    let pair = |shift: u32| {
-        ((from.0 >> shift & 0x00FF_00FF) * (256 - share) + (to.0 >> shift & 0x00FF_00FF) * share) >> 8 & 0x00FF_00FF
-    };
-    Color(pair(0) | pair(8) << 8)
 }
 
 /// The same colour, with its alpha scaled by a share from 0 to 1.

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use bitflags::bitflags;
+use dc_maple::Buttons;
 
 bitflags! {
     /// A button, a trigger or one way of a stick; or a set of them, of which any will do.
@@ -10,39 +11,38 @@ bitflags! {
     /// A trigger or a stick is down from half way, and up again below a third.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Button: u32 {
-        // The low half is `dc_maple::Buttons`.
         /// C, on arcade sticks.
-        const C = 1 << 0;
+        const C = Buttons::C.bits() as u32;
         /// B.
-        const B = 1 << 1;
+        const B = Buttons::B.bits() as u32;
         /// A.
-        const A = 1 << 2;
+        const A = Buttons::A.bits() as u32;
         /// Start.
-        const START = 1 << 3;
+        const START = Buttons::START.bits() as u32;
         /// Up on the direction pad.
-        const UP = 1 << 4;
+        const UP = Buttons::UP.bits() as u32;
         /// Down on the direction pad.
-        const DOWN = 1 << 5;
+        const DOWN = Buttons::DOWN.bits() as u32;
         /// Left on the direction pad.
-        const LEFT = 1 << 6;
+        const LEFT = Buttons::LEFT.bits() as u32;
         /// Right on the direction pad.
-        const RIGHT = 1 << 7;
+        const RIGHT = Buttons::RIGHT.bits() as u32;
         /// Z, on arcade sticks.
-        const Z = 1 << 8;
+        const Z = Buttons::Z.bits() as u32;
         /// Y.
-        const Y = 1 << 9;
+        const Y = Buttons::Y.bits() as u32;
         /// X.
-        const X = 1 << 10;
+        const X = Buttons::X.bits() as u32;
         /// D, on the Twin Stick.
-        const D = 1 << 11;
+        const D = Buttons::D.bits() as u32;
         /// Up on the second direction pad.
-        const SECOND_UP = 1 << 12;
+        const SECOND_UP = Buttons::SECOND_UP.bits() as u32;
         /// Down on the second direction pad.
-        const SECOND_DOWN = 1 << 13;
+        const SECOND_DOWN = Buttons::SECOND_DOWN.bits() as u32;
         /// Left on the second direction pad.
-        const SECOND_LEFT = 1 << 14;
+        const SECOND_LEFT = Buttons::SECOND_LEFT.bits() as u32;
         /// Right on the second direction pad.
-        const SECOND_RIGHT = 1 << 15;
+        const SECOND_RIGHT = Buttons::SECOND_RIGHT.bits() as u32;
         /// The left trigger.
         const LEFT_TRIGGER = 1 << 16;
         /// The right trigger.

@@ -3,7 +3,7 @@
 use dc_formats::scene::{self, CameraMode, Component, Scene};
 
 use super::{Camera, DebugView, Fog, Light, Projection, Renderer, Rig, RigMode, Sun, View, Visual, rig};
-use crate::effects::color;
+use crate::color;
 use crate::math::{Vec2, Vec3};
 use crate::module::{Module, Order};
 use crate::world::{Placement, World};

@@ -184,7 +184,7 @@ fn every_pattern_of_a_five_vertex_strip_is_clipped_as_by_a_plain_clipper() {
 #[test]
 fn random_strips_are_clipped_as_by_a_plain_clipper() {
     let (mut random, mut compared) = (Rng::with_seed(8), 0);
-    for _ in 0..if std::env::var_os("DC_SOAK").is_some() { 50_000 } else { 500 } {
+    for _ in 0..if crate::is_soak() { 50_000 } else { 500 } {
         let (view, reach) = (random_view(&mut random), between(&mut random, 2.0, 60.0));
         let points: Vec<_> = (0..random.usize(3..12)).map(|_| view.eye + point(&mut random, reach)).collect();
         compared += compare(&view, &points, &mut random);

@@ -80,7 +80,7 @@ impl<'a> Settings<'a> {
 
     /// A `!color`, with a default.
     pub fn color_or(&self, key: &str, default: Color) -> Result<Color, Error> {
-        self.get_or(key, default.to_rgba()).map(|[red, green, blue, alpha]| Color::rgba(red, green, blue, alpha))
+        self.get_or(key, default.to_rgba()).map(crate::color::from_scene)
     }
 
     /// An `!entity`. In a prefab, it is the one of this instance.

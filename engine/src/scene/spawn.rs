@@ -9,6 +9,7 @@ use dc_hal::println;
 use super::{Settings, Transition};
 use crate::asset::Texture;
 use crate::render::Visual;
+use crate::warnings::needs;
 use crate::world::{Id, Persistent};
 use crate::{Engine, Entity, Error, Transform};
 
@@ -193,29 +194,4 @@ impl Engine {
         }
         Ok(())
     }
-}
-
-/// What a scene calls a component, and the method that brings its module, unless that is always there.
-fn needs<'a>(component: &Component<'a>) -> Option<(&'a str, &'static str)> {
-    const OWN: [(&str, &str); 5] = [
-        ("Attachment", "with_animation"),
-        ("CharacterController", "with_physics"),
-        ("Particles", "with_particles"),
-        ("Shadow", "with_shadows"),
-        ("SkyGradient", "with_sky"),
-    ];
-    Some(match component {
-        Component::Primitive(_) => ("Primitive", "with_primitives"),
-        Component::Sprite(_) => ("Sprite", "with_sprites"),
-        Component::Animation(_) => ("Animation", "with_animation"),
-        Component::Collider(_) => ("Collider", "with_physics"),
-        Component::RigidBody(_) => ("RigidBody", "with_physics"),
-        Component::Player(_) => ("Player", "with_physics"),
-        Component::Audio(_) => ("Audio", "with_audio"),
-        Component::Control(_) | Component::Widget(_) | Component::UiAction(_) => ("Widget", "with_gui"),
-        Component::Behavior(own) => (own.name, "with_behavior"),
-        Component::Custom(own) => OWN.into_iter().find(|it| own.is(it.0)).unwrap_or((own.name, "with_component")),
-        Component::Model(_) | Component::Camera(_) | Component::Light(_) => return None,
-        Component::Spawn(_) | Component::Transition(_) => return None,
-    })
 }

@@ -155,7 +155,7 @@ fn no_room_for_the_decoder_is_an_error() {
 
 #[test]
 fn damage_gives_an_error_or_the_right_bytes_with_soak() {
-    let rounds = if std::env::var_os("DC_SOAK").is_some() { 200_000 } else { 700 };
+    let rounds = if std::env::var_os("DC_SOAK").is_some_and(|value| value == "1") { 200_000 } else { 700 };
     let (original, mut random) = (sample(5000), Rng::with_seed(2));
     for mode in MODES {
         let (whole, mut refused) = (pack(mode, &[("a", &original), ("b", b"")]), 0);

@@ -6,7 +6,7 @@ use core::f32::consts::PI;
 use dc_formats::scene::{self, FromValue, List, Object, Value};
 
 use crate::cache::{Cache, Handle};
-use crate::effects::color;
+use crate::color;
 use crate::math::{Vec3, normalize, sin_cos};
 use crate::{Color, Error, asset};
 

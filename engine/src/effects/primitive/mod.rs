@@ -7,9 +7,9 @@ use alloc::format;
 use dc_formats::model::{Material, Opacity};
 use dc_formats::scene::{self, Component, Id};
 
-use super::color;
 use crate::asset::{self, Asset};
 use crate::cache::{self, Cache, Handle};
+use crate::color;
 use crate::math::{Vec2, Vec3, vec2};
 use crate::module::{Module, Order};
 use crate::render::Visual;

@@ -6,7 +6,7 @@ use dc_pvr::{Batch, Frame, Style, Vertex, Wrap, list::Opaque};
 
 use super::Sky;
 use crate::cache::{TextureInfo, UvRect};
-use crate::effects::color;
+use crate::color;
 use crate::math::{Affine3, Vec2, Vec3, sin_cos, sqrt, vec2, vec3};
 use crate::render::{Camera, Corner, Stage, View};
 use crate::{Color, Error};

@@ -4,9 +4,9 @@ mod draw;
 
 use dc_formats::scene::{self, Background, Component, Scene, SkyMapping};
 
-use super::color;
 use crate::asset::Texture;
 use crate::cache::Handle;
+use crate::color;
 use crate::module::{Module, Order};
 use crate::render::Painter;
 use crate::{Color, Engine, Entity, Error, println};

@@ -7,8 +7,8 @@ use alloc::{borrow::ToOwned, string::String};
 
 use dc_formats::scene::Component;
 
-use super::color;
 use crate::cache::{Handle, Region};
+use crate::color;
 use crate::math::{Vec2, vec2};
 use crate::module::{Module, Order};
 use crate::render::Painter;

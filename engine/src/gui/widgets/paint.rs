@@ -6,7 +6,8 @@ use dc_formats::scene::WidgetKind;
 use dc_pvr::Color;
 
 use super::{Picture, Widget};
-use crate::gui::shapes::{faded, mix};
+use crate::color::mix;
+use crate::gui::shapes::faded;
 use crate::gui::{Anchor, Canvas, Rect, TextStyle};
 
 const RING: f32 = 2.0;

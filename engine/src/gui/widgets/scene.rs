@@ -10,7 +10,7 @@ use dc_pvr::Color;
 use super::{BoxStyle, Control, Picture, Widget};
 use crate::animation::Animator;
 use crate::cache::Cache;
-use crate::effects::color;
+use crate::color;
 use crate::gui::{Anchor, Rect, TextStyle};
 use crate::math::powf;
 use crate::world::World;

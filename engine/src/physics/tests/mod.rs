@@ -21,7 +21,7 @@ const DELTA: f32 = 1.0 / 60.0;
 
 /// How many cases a property test tries.
 fn cases(usual: u64) -> core::ops::Range<u64> {
-    0..if std::env::var_os("DC_SOAK").is_some() { usual * 100 } else { usual }
+    0..if crate::is_soak() { usual * 100 } else { usual }
 }
 
 fn between(random: &mut Rng, low: f32, high: f32) -> f32 {

@@ -1,7 +1,6 @@
 //! Plays the quest from `playthrough.input`. `DC_SOAK=1` plays all of it.
 
 use dc_engine::prelude::*;
-use dc_engine::testing::skip;
 use wayfare::{Game, Screen};
 
 fn play_until(game: &mut Game, what: &str, is_done: impl Fn(&Game) -> bool) -> Result<(), Error> {
@@ -37,9 +36,7 @@ fn the_playthrough_opens(console: Peripherals) -> Result<(), Error> {
 
 #[dc_engine::test(machine = "input=playthrough.input", timeout = 200)]
 fn the_playthrough_saves_continues_and_wins(console: Peripherals) -> Result<(), Error> {
-    if option_env!("DC_SOAK") != Some("1") {
-        skip("set DC_SOAK=1 to run it");
-    }
+    crate::require_soak();
     let game = &mut open(console)?;
     play_until(game, "his request", |game| is_goal(game, "Find Bram in Tollgate, down the road"))?;
     play_until(game, "the smith speaking", |game| game.engine.story.speaker() == Some("Bram"))?;

@@ -127,6 +127,27 @@ fn a_quest_is_played_with_the_pad(console: Peripherals) -> Result<(), Error> {
 }
 
 #[dc_engine::test]
+fn a_in_the_inventory_uses_holds_or_combines(console: Peripherals) -> Result<(), Error> {
+    let (mut engine, notes) = start(load(console)?)?;
+    engine.adventure.give("key", 1).and(engine.adventure.give("herb", 1))?;
+    notes.take();
+    // The coin has a `Use` and the key has none. Only the key has a `UseItem` for the two.
+    let turns = [
+        (None, "Use coin", None),
+        (Some(Button::RIGHT), "", Some("key")),
+        (Some(Button::LEFT), "UseItem key with herb", None),
+    ];
+    for (way, event, in_hand) in turns {
+        engine.open_inventory()?;
+        way.into_iter().chain([Button::A]).for_each(|button| tap(&mut engine, button));
+        engine.simulate(1)?;
+        assert_eq!((notes.take().as_str(), engine.adventure.in_hand()), (event, in_hand));
+        assert!(!engine.adventure.is_inventory_open() && !engine.clock.is_paused());
+    }
+    Ok(())
+}
+
+#[dc_engine::test]
 fn views_play_and_a_steady_frame_allocates_nothing(console: Peripherals) -> Result<(), Error> {
     let (mut engine, _) = start(load(console)?.with_audio()?)?;
     let hatch = engine.entity_of("hatch")?.unwrap();

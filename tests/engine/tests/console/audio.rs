@@ -102,7 +102,7 @@ fn effects_have_volume_pitch_pan_and_a_place(console: Peripherals) -> Result<(),
 #[dc_engine::test(timeout = 60)]
 fn music_has_no_gap_during_a_load(console: Peripherals) -> Result<(), Error> {
     // Two loads outlast the ring in sound memory. Sixteen also outlast the queue in RAM, and the tune's loop.
-    let loads = if option_env!("DC_SOAK") == Some("1") { 16 } else { 2 };
+    let loads = if crate::pads::IS_SOAK { 16 } else { 2 };
     let mut engine = Engine::new(console)?.with_audio()?;
     heard();
     let tune = engine.cache.request(TUNE_WAV);
@@ -150,9 +150,7 @@ fn a_scene_takes_its_loops_away_and_leaves_its_music(console: Peripherals) -> Re
 
 #[dc_engine::test(timeout = 60)]
 fn one_tune_fades_into_another(console: Peripherals) -> Result<(), Error> {
-    if option_env!("DC_SOAK") != Some("1") {
-        skip("set DC_SOAK=1 to wait for two streams");
-    }
+    crate::pads::only_in_a_soak();
     let mut engine = Engine::new(console)?.with_audio()?;
     let old = engine.audio.play_music(&engine.cache.load(TONE_WAV)?);
     listen(&mut engine).assert(TONE_HERTZ, [1.0; 2]);

@@ -212,9 +212,7 @@ fn debug_views_come_from_the_scene_and_the_game(console: Peripherals) -> Result<
 
 #[dc_engine::test]
 fn debug_views_obey_the_pad_and_never_drop_a_frame(console: Peripherals) -> Result<(), Error> {
-    if option_env!("DC_SOAK") != Some("1") {
-        skip("set DC_SOAK=1 to wait for the bars");
-    }
+    crate::pads::only_in_a_soak();
     let mut engine = yard(console)?;
     if !act("A trigger left 1") {
         skip("needs the simulator");

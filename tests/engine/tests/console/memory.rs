@@ -34,7 +34,7 @@ fn visit_both_rooms(engine: &mut Engine) -> Result<[[usize; 3]; 2], Error> {
 fn scene_changes_leave_memory_as_it_was_and_a_steady_frame_allocates_nothing(
     console: Peripherals,
 ) -> Result<(), Error> {
-    let changes = if option_env!("DC_SOAK") == Some("1") { 100 } else { 2 };
+    let changes = if crate::pads::IS_SOAK { 100 } else { 2 };
     let mut engine = rooms::start(console)?;
     // Lists keep the room that they have grown to.
     visit_both_rooms(&mut engine)?;

@@ -19,6 +19,10 @@ fn a_component_from_code_names_the_part_that_it_lacks(console: Peripherals) -> R
     engine.world.spawn((Collider::sphere(1.0),));
     engine.draw()?;
     assert!(engine.warnings().eq(["`Collider` does nothing; call Engine::with_physics"]));
+    let herb = engine.load_prefab(assets::adventure::HERB_CHPREFAB)?;
+    engine.spawn_prefab(&herb, Transform::IDENTITY)?;
+    let warning = engine.warnings().nth(1);
+    assert_eq!(warning, Some("`Item` of herb does nothing; call Engine::with_adventure before loading it"));
     Ok(())
 }
 

@@ -5,6 +5,9 @@ use alloc::format;
 use dc_engine::prelude::*;
 use dc_engine::testing;
 
+/// Whether the tests are to run at their full length.
+pub const IS_SOAK: bool = matches!(option_env!("DC_SOAK"), Some(text) if matches!(text.as_bytes(), b"1"));
+
 /// Performs a line of an input script.
 pub fn act(line: &str) {
     if !testing::act(line) {
@@ -14,7 +17,7 @@ pub fn act(line: &str) {
 
 /// Skips a test that takes seconds of the console's time, except in a soak.
 pub fn only_in_a_soak() {
-    if option_env!("DC_SOAK") != Some("1") {
+    if !IS_SOAK {
         testing::skip("slow: set DC_SOAK=1");
     }
 }

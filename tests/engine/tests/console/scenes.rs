@@ -115,9 +115,7 @@ fn a_door_fades_to_another_scene_and_carries_the_hero_there(console: Peripherals
 
 #[dc_engine::test]
 fn a_long_load_shows_the_loading_picture_while_the_music_plays(console: Peripherals) -> Result<(), Error> {
-    if option_env!("DC_SOAK") != Some("1") {
-        dc_engine::testing::skip("set DC_SOAK=1 to wait for a long load");
-    }
+    crate::pads::only_in_a_soak();
     let mut engine = rooms::start(console)?;
     engine.loading = LoadingPicture::default().with_background(Color::rgb(0, 255, 0)).with_bar(Color::CLEAR);
     engine.load_scene(assets::HALL_CHSCENE)?;

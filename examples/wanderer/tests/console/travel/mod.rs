@@ -62,8 +62,17 @@ fn free_memory_at(engine: &mut Engine, spot: Spot) -> Result<[usize; 2], Error> 
     Ok([free_heap_memory(), engine.gpu.free_texture_memory()])
 }
 
+/// Takes the villagers' `Character`, which is for the adventure that these tests leave out.
+struct Role;
+
+impl FromScene for Role {
+    fn from_scene(settings: &Settings, _: &mut Engine) -> Result<Self, Error> {
+        settings.get::<&str>("Value").map(|_| Self)
+    }
+}
+
 fn travel(console: Peripherals, start: Spot, seconds: u32) -> Result<(), Error> {
-    let engine = &mut country::add(Engine::new(console)?, |_| Ok([]))?;
+    let engine = &mut country::add(Engine::new(console)?.with_component::<Role>("Character"), |_| Ok([]))?;
     engine.make_land(country::SEED)?;
     let (mut album, mut meter, mut watch) = (Album::new(seconds), Meter::default(), Watch::default());
     let before = free_memory_at(engine, start)?;
@@ -117,6 +126,7 @@ fn travel(console: Peripherals, start: Spot, seconds: u32) -> Result<(), Error> 
     assert!(picked > 0 && engine.land.change_count() == picked as usize);
     assert!(before[0].abs_diff(after[0]) < VARIETY && lowest[1] + VARIETY > lowest[0]);
     assert!(after[0].abs_diff(again[0]) < HEAP_SLACK && after[1] == again[1]);
+    assert_eq!(engine.warnings().next(), None);
     watch.check();
     meter.check();
     Ok(())
@@ -129,8 +139,9 @@ fn a_short_run_out_of_town(console: Peripherals) -> Result<(), Error> {
 
 #[dc_engine::test(timeout = 900)]
 fn ten_minutes_of_travel(console: Peripherals) -> Result<(), Error> {
-    if option_env!("DC_SOAK") != Some("1") || cfg!(debug_assertions) {
-        skip("set DC_SOAK=1 and add --release to run it");
+    crate::require_soak();
+    if cfg!(debug_assertions) {
+        skip("add --release to run it");
     }
     travel(console, country::START, 600)
 }

@@ -10,7 +10,7 @@ use dc_engine::hal::math::Matrix;
 use dc_engine::prelude::*;
 use dc_engine::render::loops::{Bone, Daylight, FULL_LIGHT, Lens, Prefetch, Record, Records, fast, plain};
 
-const ROUNDS: u32 = if option_env!("DC_SOAK").is_some() { 2000 } else { 24 };
+const ROUNDS: u32 = if crate::pads::IS_SOAK { 2000 } else { 24 };
 const MARKED: Record = Record { control: 1, position: [2.0; 3], uv: [3.0; 2], color: 4, highlight: 5 };
 
 /// The shortest and the longest batches come first.

@@ -8,6 +8,15 @@ pub(crate) fn from_scene([red, green, blue, alpha]: scene::Color) -> Color {
     Color::rgba(red, green, blue, alpha)
 }
 
+/// `from` at 0, and `to` at 1.
+pub(crate) fn mix(from: Color, to: Color, share: f32) -> Color {
+    let share = ((share * 256.0 + 0.5) as u32).min(256);
+    let pair = |shift: u32| {
+        ((from.0 >> shift & 0x00FF_00FF) * (256 - share) + (to.0 >> shift & 0x00FF_00FF) * share) >> 8 & 0x00FF_00FF
+    };
+    Color(pair(0) | pair(8) << 8)
+}
+
 /// The colour `share` of the way along evenly spaced ones; white if there are none.
 pub(crate) fn along(colors: &[Color], share: f32) -> Color {
     let Some(last) = colors.len().checked_sub(1) else { return Color::WHITE };
