@@ -57,52 +57,69 @@ impl<Kind> fmt::Display for Asset<Kind> {
 }
 
 /// What an adventure starts with.
+#[derive(Debug)]
 pub enum Adventure {}
 
 /// A font in the form that Dreamcrawler reads.
+#[derive(Debug)]
 pub enum BinFont {}
 
 /// A file that was copied as it is.
+#[derive(Debug)]
 pub enum Data {}
 
 /// Light, sky and fog.
+#[derive(Debug)]
 pub enum Environment {}
 
 /// A font.
+#[derive(Debug)]
 pub enum Font {}
 
 /// A model in the form that Dreamcrawler reads.
+#[derive(Debug)]
 pub enum Mesh {}
 
 /// A model.
+#[derive(Debug)]
 pub enum Model {}
 
 /// A pack of other files.
+#[derive(Debug)]
 pub enum Pack {}
 
 /// Entities to put in scenes.
+#[derive(Debug)]
 pub enum Prefab {}
 
 /// What holds for a whole game.
+#[derive(Debug)]
 pub enum Project {}
 
 /// A picture in the form that Dreamcrawler reads.
+#[derive(Debug)]
 pub enum Raw {}
 
 /// A scene.
+#[derive(Debug)]
 pub enum Scene {}
 
 /// A sound.
+#[derive(Debug)]
 pub enum Sound {}
 
 /// An atlas of sprites.
+#[derive(Debug)]
 pub enum Sprites {}
 
 /// An ink story.
+#[derive(Debug)]
 pub enum Story {}
 
 /// A texture.
+#[derive(Debug)]
 pub enum Texture {}
 
 /// A video with its sound.
+#[derive(Debug)]
 pub enum Video {}

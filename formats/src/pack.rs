@@ -23,7 +23,7 @@ pub const BLOCK_SIZE: usize = 32 << 10;
 /// Every block starts at a multiple of this, as DMA needs.
 pub const ALIGNMENT: usize = 32;
 /// The bytes that [`Directory::size`] needs.
-pub const HEADER_SIZE: usize = size_of::<Header>();
+pub const HEADER_LEN: usize = size_of::<Header>();
 
 const SIGNATURE: Signature = Signature::new(*b"DCPK", 1);
 /// The directory stays in the console's memory.
@@ -51,14 +51,16 @@ impl Header {
 }
 
 /// The bytes that a directory takes, given its numbers of entries, of blocks, and of bytes in all the names.
+#[doc(hidden)]
 pub fn directory_size(entries: u64, blocks: u64, names_len: u64) -> Result<usize, Error> {
     let tables = entries * size_of::<Entry>() as u64 + blocks * size_of::<Block>() as u64;
-    let size = HEADER_SIZE as u64 + tables + names_len;
+    let size = HEADER_LEN as u64 + tables + names_len;
     require(size <= MAX_DIRECTORY_SIZE, TOO_LARGE).map(|()| size as usize)
 }
 
 /// How a pack's blocks are compressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Codec {
     /// They are not.
     None = 0,
@@ -199,11 +201,11 @@ impl<Bytes: Deref<Target = [u8]>> Directory<Bytes> {
     }
 
     fn entry_table(&self) -> &[[u8; size_of::<Entry>()]] {
-        self.bytes[HEADER_SIZE..self.blocks_start()].as_chunks().0
+        self.bytes[HEADER_LEN..self.blocks_start()].as_chunks().0
     }
 
     fn blocks_start(&self) -> usize {
-        HEADER_SIZE + self.header.entries as usize * size_of::<Entry>()
+        HEADER_LEN + self.header.entries as usize * size_of::<Entry>()
     }
 
     fn block_at(&self, index: u32) -> Block {

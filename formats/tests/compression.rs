@@ -91,7 +91,7 @@ fn for_both(test: impl Fn(&Reference, Unpack)) {
 }
 
 fn seeds(quick: u64) -> std::ops::Range<u64> {
-    0..if std::env::var_os("DC_SOAK").is_some() { quick * 30 } else { quick }
+    0..if std::env::var_os("DC_SOAK").is_some_and(|soak| soak == "1") { quick * 30 } else { quick }
 }
 
 /// Headers and tables are near the start, so that is where most damage goes.

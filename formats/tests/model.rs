@@ -155,7 +155,7 @@ fn refuses_to_write_what_it_would_not_read() {
 
 /// Damages a file many times over, and checks that `is_accepted` says yes to some and no to others.
 fn damage(sample: &[u8], is_accepted: impl Fn(&[u8]) -> bool) {
-    let rounds = if std::env::var_os("DC_SOAK").is_some() { 5_000_000 } else { 50_000 };
+    let rounds = if std::env::var_os("DC_SOAK").is_some_and(|soak| soak == "1") { 5_000_000 } else { 50_000 };
     let mut random = fastrand::Rng::with_seed(1);
     let attempt = |_: &usize| {
         let mut file = Buffer::from(sample);

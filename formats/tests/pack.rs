@@ -41,7 +41,7 @@ fn every_changed_bit_is_noticed() {
 
 #[test]
 fn nonsense_under_a_right_checksum_is_survived_with_soak() {
-    let rounds = if std::env::var_os("DC_SOAK").is_some() { 5_000_000 } else { 20_000 };
+    let rounds = if std::env::var_os("DC_SOAK").is_some_and(|soak| soak == "1") { 5_000_000 } else { 20_000 };
     let (sample, mut random, mut accepted) = (sample(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..rounds {
         let mut bytes = sample.clone();

@@ -67,9 +67,9 @@ fn any_picture_keeps_to_its_room() {
     let (mut random, mut encoder) = (Rng::with_seed(2), Encoder::default());
     let chequered = Picture::from_fn(|x, y| [[0, 0, 255], [128, 255, 0]][(x / 8 + y / 8) % 2]);
     for (source, is_key, room) in [
-        (noise(&mut random), true, Encoder::LEAST_ROOM),
+        (noise(&mut random), true, Encoder::MIN_ROOM),
         (noise(&mut random), false, usize::MAX),
-        (chequered, true, Encoder::LEAST_ROOM),
+        (chequered, true, Encoder::MIN_ROOM),
         (waves([0.0; 2]), false, 5000),
     ] {
         let before = encoder.shown().clone();
@@ -101,7 +101,7 @@ fn damaged_pictures_are_refused_or_decoded_without_a_panic() {
 
 #[test]
 fn headers_keep_time_exactly_and_refuse_what_cannot_play() {
-    assert_eq!(Header::parse(&HEADER.write().unwrap()), Ok(HEADER));
+    assert_eq!(Header::parse(&HEADER.to_bytes().unwrap()), Ok(HEADER));
     assert_eq!((HEADER.start_of(30_000), HEADER.samples_before(30_000)), (1_001_000_000, 44_144_096));
     for frame in (1..HEADER.frames).step_by(7) {
         let start = HEADER.start_of(frame);
@@ -117,7 +117,7 @@ fn headers_keep_time_exactly_and_refuse_what_cannot_play() {
         Header { peak_rate: 500_001, ..HEADER },
         Header { sound: STEREO.map(|format| Format { rate: 48_000, ..format }), ..HEADER },
     ] {
-        assert!(wrong.write().is_err(), "{wrong:?}");
+        assert!(wrong.to_bytes().is_err(), "{wrong:?}");
     }
 }
 

@@ -4,7 +4,7 @@ use crate::settings::Settings;
 use crate::status;
 use crate::workspace::{Package, Workspace};
 use anyhow::Result;
-use dc_assets::{Memory, Mode, PackSettings, Progress, Report, Usage, format_size};
+use dc_assets::{Memory, Mode, PackSettings, Progress, Report, Staged, Usage, format_size};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -57,7 +57,7 @@ impl Assets {
         if report.converted > 0 {
             status::progress("Converted", &format!("{} of {} assets", report.converted, report.assets.len()));
         }
-        let (folder, packs) = dc_assets::stage_disc(&report, &converted, &pack_settings(package)?)?;
+        let Staged { folder, packs, .. } = dc_assets::stage_disc(&report, &converted, &pack_settings(package)?)?;
         for (name, summary) in packs.iter().filter(|(_, summary)| summary.fresh > 0) {
             status::progress("Packed", &format!("{name}: {summary}"));
         }

@@ -21,7 +21,7 @@ pub(super) fn listen(engine: &mut Engine) {
             DebugView::Full => DebugView::Normals,
             DebugView::Normals => DebugView::Lighting,
             DebugView::Lighting => DebugView::Albedo,
-            DebugView::Albedo => DebugView::Full,
+            _ => DebugView::Full,
         };
     }
     if input.pressed(Button::X) {
@@ -43,10 +43,10 @@ pub(super) fn listen(engine: &mut Engine) {
     debug.spawn_zones ^= input.pressed(Button::RIGHT);
 
     let view = match renderer.mode {
-        DebugView::Full => "Y  View: full",
         DebugView::Normals => "Y  View: normals",
         DebugView::Lighting => "Y  View: lighting",
         DebugView::Albedo => "Y  View: albedo",
+        _ => "Y  View: full",
     };
     let colliders = match debug.colliders {
         None => "X  Colliders",

@@ -6,7 +6,7 @@ use core::cell::RefCell;
 
 use dc_formats::Error;
 use dc_formats::compression::{lz4, zstandard};
-use dc_formats::pack::{Codec, Directory, HEADER_SIZE};
+use dc_formats::pack::{Codec, Directory, HEADER_LEN};
 
 use super::medium::{Medium, allocate};
 use super::{Buffer, ErrorKind};
@@ -26,7 +26,7 @@ impl Pack {
             let (buffer, outcome) = medium.start_read(0, allocate(len.min(size as usize))?, false).wait();
             outcome.map(|()| buffer)
         };
-        let directory_size = Directory::size(&start(HEADER_SIZE)?)?;
+        let directory_size = Directory::size(&start(HEADER_LEN)?)?;
         let directory = Directory::parse(start(directory_size)?, size.into())?;
         let mut decoders = Vec::new();
         if directory.codec() == Codec::Zstandard {

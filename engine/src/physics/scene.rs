@@ -95,9 +95,9 @@ impl Physics {
         let half = bounds.half_size();
         collider.shape = match shape {
             ColliderShape::Mesh => Shape::Mesh(self.mesh(model)?),
-            ColliderShape::Box => Shape::Cuboid { size: half * 2.0 },
             ColliderShape::Sphere => Shape::Sphere { radius: half.max_element() },
             ColliderShape::Capsule => Shape::Capsule { radius: greater(half.x, half.z), height: half.y * 2.0 },
+            _ => Shape::Cuboid { size: half * 2.0 },
         };
         if shape != ColliderShape::Mesh {
             collider.offset = bounds.center();
@@ -157,9 +157,9 @@ fn component(engine: &mut Engine, entity: Entity, component: &Component<'_>) -> 
 
 fn collider(engine: &mut Engine, entity: Entity, record: &scene::Collider<'_>) -> Result<Collider, Error> {
     let plain = match record.shape {
-        ColliderShape::Box | ColliderShape::Mesh => Collider::cuboid(record.size.into()),
         ColliderShape::Sphere => Collider::sphere(record.radius),
         ColliderShape::Capsule => Collider::capsule(record.radius, record.height),
+        _ => Collider::cuboid(record.size.into()),
     };
     let mut collider = Collider {
         offset: Vec3::from(record.offset),

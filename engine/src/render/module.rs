@@ -84,9 +84,9 @@ fn camera_of(camera: &scene::Camera<'_>) -> Camera {
         far: camera.far,
         is_primary: camera.is_primary,
         rig: match camera.mode {
-            CameraMode::Fixed => None,
             CameraMode::Orbit => Some(rig(RigMode::Orbit)),
             CameraMode::Follow => Some(rig(RigMode::Follow)),
+            _ => None,
         },
     }
 }

@@ -171,7 +171,7 @@ impl Story {
 
     /// Whether there is such a `knot` or `knot.stitch` to start at.
     pub fn has_knot(&self, name: &str) -> bool {
-        self.loaded().is_some_and(|story| story.runner.program().knots().any(|knot| knot.0 == name))
+        self.loaded().is_some_and(|story| story.runner.program().knots().any(|knot| knot == name))
     }
 
     /// How often `knot` or `knot.stitch` has been entered.

@@ -18,7 +18,7 @@ fn file(header: Header, mut picture: impl FnMut(u32) -> (Vec<u8>, bool)) -> Vec<
         Packet::write(&mut file, frame, &[], is_key, &coded);
     }
     let header = Header { file_len: file.len() as u32, ..header };
-    file[..HEADER_LEN].copy_from_slice(&header.write().unwrap());
+    file[..HEADER_LEN].copy_from_slice(&header.to_bytes().unwrap());
     file
 }
 

@@ -27,13 +27,12 @@ use crate::scene::Value;
 use crate::scene::codec::{self, records};
 use crate::signature::Signature;
 
-/// The version that this crate reads and writes.
-pub const VERSION: u16 = 1;
+/// The extension of adventure tables.
+pub const EXTENSION: &str = "dcadv";
 /// The most things, views, cursors or properties that a table may have, of each.
-pub const MOST_RECORDS: usize = 1024;
+pub const MAX_RECORDS: usize = 1024;
 
-const SIGNATURE: Signature = Signature::new(*b"DCAD", VERSION);
-const FORMAT: &str = "dcadv";
+const SIGNATURE: Signature = Signature::new(*b"DCAD", 1);
 /// The signature, the size and the checksum.
 const HEADER: usize = 16;
 
@@ -55,10 +54,10 @@ impl<'a> Table<'a> {
     /// Checks a `.dcadv` file. Afterwards every index leads to a record of the right sort, and every property's value
     /// has the type of its default.
     pub fn parse(file: &'a [u8]) -> Result<Self, Error> {
-        let [_, _, size, checksum] = SIGNATURE.read_header::<[u32; 4]>(FORMAT, file)?;
+        let [_, _, size, checksum] = SIGNATURE.read_header::<[u32; 4]>(EXTENSION, file)?;
         let body = file[HEADER..].get(..size as usize).ok_or(Error::Truncated)?;
         require(xxh32(body, 0) == checksum, "the checksum is wrong, so the file is damaged; convert it again")?;
-        let table = codec::read_file::<file::Sealed>(SIGNATURE, FORMAT, &file[..HEADER + body.len()])?.table;
+        let table = codec::read_file::<file::Sealed>(SIGNATURE, EXTENSION, &file[..HEADER + body.len()])?.table;
         table.check().map(|()| table)
     }
 
@@ -72,7 +71,7 @@ impl<'a> Table<'a> {
 
     fn check(&self) -> Result<(), Error> {
         let lengths = [self.things.len(), self.views.len(), self.cursors.len(), self.properties.len()];
-        require(lengths.iter().all(|&length| length <= MOST_RECORDS), "a list has more than 1024 records")?;
+        require(lengths.iter().all(|&length| length <= MAX_RECORDS), "a list has more than 1024 records")?;
         let sorts: Vec<Sort> = self.things.iter().map(|thing| thing.sort).collect();
         let defaults: Vec<Value<'_>> = self.properties.iter().map(|property| property.default).collect();
         let is = |index: Option<u32>, sort| index.is_none_or(|index| sorts.get(index as usize) == Some(&sort));

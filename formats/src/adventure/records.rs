@@ -15,6 +15,7 @@ choices! {
     }
 
     /// What can happen to a [`Thing`].
+    #[non_exhaustive]
     pub enum Verb {
         /// The player has come into a room, or within reach of a character or an item.
         Enter = 0,

@@ -5,6 +5,7 @@ use super::{BLACK, Color, Control, Object, UiAction, WHITE, Widget};
 
 choices! {
     /// One aspect of an entity.
+    #[non_exhaustive]
     pub enum Component<'a> {
         /// It shows a model.
         Model(Model<'a>) = 0,
@@ -43,6 +44,7 @@ choices! {
     }
 
     /// The form of a [`Primitive`].
+    #[non_exhaustive]
     pub enum Shape {
         /// A box, of `dimensions`.
         Cube = 1,
@@ -71,6 +73,7 @@ choices! {
     }
 
     /// What moves a [`Camera`].
+    #[non_exhaustive]
     pub enum CameraMode {
         /// Its entity's transform.
         Fixed = 0,
@@ -91,6 +94,7 @@ choices! {
     }
 
     /// The form of a [`Collider`].
+    #[non_exhaustive]
     pub enum ColliderShape {
         /// Of `size`.
         Box = 0,

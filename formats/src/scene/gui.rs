@@ -5,6 +5,7 @@ use super::{BLACK, Color, Id, List, WHITE};
 
 choices! {
     /// What a [`Widget`] is.
+    #[non_exhaustive]
     pub enum WidgetKind {
         /// Text or a picture that can be pressed.
         Button = 1,
@@ -37,6 +38,7 @@ choices! {
     }
 
     /// What a [`UiAction`] does to its target.
+    #[non_exhaustive]
     pub enum UiActionKind {
         /// Gives a parameter a value.
         SetParameter = 0,

@@ -121,3 +121,9 @@ impl<'a, T: Field<'a> + fmt::Debug> fmt::Debug for List<'a, T> {
         f.debug_list().entries(self.iter()).finish()
     }
 }
+
+impl<'a, T: Field<'a> + fmt::Debug> fmt::Debug for Iter<'a, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        List(self.0).fmt(f)
+    }
+}

@@ -84,6 +84,7 @@ impl Field<'_> for Id {
 
 choices! {
     /// What a [`Scene`] is for.
+    #[non_exhaustive]
     pub enum SceneKind {
         /// A level.
         World = 0,

@@ -8,6 +8,7 @@ use super::{Color, Id, List};
 
 choices! {
     /// What a [`Property`] holds.
+    #[non_exhaustive]
     pub enum Value<'a> {
         /// Nothing.
         Null = 0,

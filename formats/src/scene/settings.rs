@@ -12,6 +12,7 @@ const PROJECT: Signature = Signature::new(*b"DCPJ", 1);
 
 choices! {
     /// What is drawn behind everything.
+    #[non_exhaustive]
     pub enum Background<'a> {
         /// One colour.
         Color(Color) = 0,
@@ -22,6 +23,7 @@ choices! {
     }
 
     /// How a texture wraps the sky.
+    #[non_exhaustive]
     pub enum SkyMapping {
         /// Longitude across, latitude down.
         Sphere = 0,
@@ -32,6 +34,7 @@ choices! {
     }
 
     /// What the renderer shows of surfaces.
+    #[non_exhaustive]
     pub enum DebugView {
         /// The picture as players see it.
         Full = 0,

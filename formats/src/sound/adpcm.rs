@@ -7,6 +7,7 @@ pub const MIN_STEP: u16 = 127;
 /// The largest step.
 pub const MAX_STEP: u16 = 24_576;
 /// What each magnitude multiplies the step by, in 256ths.
+#[doc(hidden)]
 pub const STEP_FACTORS: [u32; 8] = [230, 230, 230, 230, 307, 409, 512, 614];
 
 /// All that the decoder remembers.

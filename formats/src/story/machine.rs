@@ -9,7 +9,7 @@ use super::list::{self, List};
 use super::output::Kind;
 use super::state::{self, Flow, Frame, FrameKind, MOST_CHOICES, MOST_FRAMES, MOST_THREADS, MOST_VALUES, Offer, State};
 use super::value::Datum;
-use super::{Code, Fault, Line, MOST_OPERAND, NONE, Operator, Program, arithmetic, choice};
+use super::{Code, Fault, Line, MAX_OPERAND, NONE, Operator, Program, arithmetic, choice};
 
 /// What the runner must see to after an instruction.
 pub(super) enum Effect {
@@ -34,7 +34,7 @@ impl State {
             Code::String => Datum::Text(program.string(operand).into()),
             Code::Target => Datum::Target(operand),
             Code::Item => List::new(vec![operand], vec![]),
-            Code::Empty => List::new(vec![], if operand == MOST_OPERAND { vec![] } else { vec![operand] }),
+            Code::Empty => List::new(vec![], if operand == MAX_OPERAND { vec![] } else { vec![operand] }),
             Code::Void => Datum::Void,
             Code::Duplicate => flow.pop().inspect(|top| flow.stack.push(top.clone()))?,
             Code::Apply => self.apply(program, Operator::ALL[operand as usize])?,

@@ -14,10 +14,15 @@ mod state;
 mod transcript;
 mod value;
 
-pub use op::{Code, MOST_OPERAND, Op, Operator, choice};
-pub use program::{Counter, External, Item, NONE, Place, Program, key};
+pub use program::Program;
 pub use runner::{Binding, Fault, Line, Runner, Stop};
 pub use value::Value;
+// For the compiler in `dc-assets`.
+#[doc(hidden)]
+pub use {
+    op::{Code, MAX_OPERAND, Op, Operator, choice},
+    program::{Counter, External, Item, NONE, Place, key},
+};
 
 /// The extension of a compiled story.
 pub const EXTENSION: &str = "dcstory";

@@ -1,7 +1,7 @@
 //! The instructions of a story.
 
 /// The largest operand.
-pub const MOST_OPERAND: u32 = 0xFF_FFFF;
+pub const MAX_OPERAND: u32 = 0xFF_FFFF;
 
 /// The bits of [`Code::Choice`]'s operand.
 pub mod choice {
@@ -59,7 +59,7 @@ numbered! {
         Target,
         /// Pushes a list of the operand's item.
         Item,
-        /// Pushes an empty list that belongs to the operand's list, or with [`MOST_OPERAND`] to none.
+        /// Pushes an empty list that belongs to the operand's list, or with [`MAX_OPERAND`] to none.
         Empty,
         /// Pushes what a function without a result gives.
         Void,
@@ -149,7 +149,7 @@ impl Operator {
 pub struct Op(u32);
 
 impl Op {
-    /// The operand is at most [`MOST_OPERAND`].
+    /// The operand is at most [`MAX_OPERAND`].
     pub const fn new(code: Code, operand: u32) -> Self {
         Self(code as u32 | operand << 8)
     }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use bytemuck::{Pod, Zeroable};
 use xxhash_rust::xxh32::xxh32;
 
-use super::{Code, MOST_OPERAND, Op, Operator};
+use super::{Code, MAX_OPERAND, Op, Operator};
 use crate::Error;
 use crate::error::require;
 use crate::signature::Signature;
@@ -86,28 +86,40 @@ pub struct External {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
     /// Tells this story from any other, and from itself after an edit. [`to_bytes`](Self::to_bytes) works it out.
+    #[doc(hidden)]
     pub fingerprint: u32,
     /// The address of the code that gives the globals their first values.
+    #[doc(hidden)]
     pub setup: u32,
     /// The instructions.
+    #[doc(hidden)]
     pub ops: Vec<Op>,
     /// The bits of the integers and floats that they push.
+    #[doc(hidden)]
     pub numbers: Vec<u32>,
     /// The string of each global variable's name.
+    #[doc(hidden)]
     pub globals: Vec<u32>,
     /// The counters.
+    #[doc(hidden)]
     pub counters: Vec<Counter>,
     /// The places.
+    #[doc(hidden)]
     pub places: Vec<Place>,
     /// The string of each list's name.
+    #[doc(hidden)]
     pub lists: Vec<u32>,
     /// The lists' items, in order of value and then of their lists' names.
+    #[doc(hidden)]
     pub items: Vec<Item>,
     /// The game's functions.
+    #[doc(hidden)]
     pub externals: Vec<External>,
     /// Where each string ends in `text`. The next begins there.
+    #[doc(hidden)]
     pub string_ends: Vec<u32>,
     /// All the strings.
+    #[doc(hidden)]
     pub text: String,
 }
 
@@ -161,13 +173,24 @@ impl Program {
     /// # Panics
     ///
     /// If there is none of that number.
+    #[doc(hidden)]
     pub fn string(&self, index: u32) -> &str {
         let start = index.checked_sub(1).map_or(0, |before| self.string_ends[before as usize]);
         &self.text[start as usize..self.string_ends[index as usize] as usize]
     }
 
     /// The knots and stitches that a game can start at, as `knot` and `knot.stitch`.
-    pub fn knots(&self) -> impl Iterator<Item = (&str, &Place)> {
+    pub fn knots(&self) -> impl Iterator<Item = &str> {
+        self.entries().map(|(name, _)| name)
+    }
+
+    /// The name of each `EXTERNAL` function, and how many arguments it takes. A [`Runner`](super::Runner) counts them in
+    /// this order.
+    pub fn externals(&self) -> impl ExactSizeIterator<Item = (&str, usize)> {
+        self.externals.iter().map(|external| (self.string(external.name), external.parameters as usize))
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Place)> {
         let knots = self.places.iter().filter(|place| place.name != NONE && place.entry != NONE);
         knots.map(|place| (self.string(place.name), place))
     }
@@ -199,7 +222,7 @@ impl Program {
                 Code::Int | Code::Float => below(operand, self.numbers.len()),
                 Code::Target => below(operand, self.places.len()),
                 Code::Item => below(operand, self.items.len()),
-                Code::Empty => operand == MOST_OPERAND || below(operand, self.lists.len()),
+                Code::Empty => operand == MAX_OPERAND || below(operand, self.lists.len()),
                 Code::Apply => below(operand, Operator::ALL.len()),
                 Code::Global | Code::SetGlobal | Code::GlobalReference => below(operand, self.globals.len()),
                 Code::Jump | Code::JumpUnless | Code::Function | Code::Tunnel | Code::Thread => is_address(operand),

@@ -66,7 +66,7 @@ pub enum Binding {
 pub enum Stop {
     /// The story has printed this. The text may be empty, and ends in `\n` unless the story stopped in mid-line.
     Line(Line),
-    /// It calls this one of [`Program::externals`]. [`Runner::answer`] gives the result.
+    /// It calls this one of [`Program::externals()`]. [`Runner::answer`] gives the result.
     Call(usize, Vec<Value>),
 }
 
@@ -106,7 +106,7 @@ impl Runner {
         self.state.flow.thread.address != NONE
     }
 
-    /// Runs to the end of a line, or to a call. `binding` is asked about [`Program::externals`], by index.
+    /// Runs to the end of a line, or to a call. `binding` is asked about [`Program::externals()`], by index.
     ///
     /// After a fault the story has ended, and its variables are kept.
     pub fn run(&mut self, binding: &dyn Fn(usize) -> Binding) -> Result<Stop, Fault> {
@@ -246,7 +246,7 @@ impl Runner {
 
     /// Drops whatever was going on, and stands at `knot` or `knot.stitch`, or for an empty name at the story's top.
     pub fn start(&mut self, name: &str, arguments: &[Value]) -> Result<(), Fault> {
-        let (entry, parameters) = match self.program.knots().find(|knot| knot.0 == name) {
+        let (entry, parameters) = match self.program.entries().find(|knot| knot.0 == name) {
             Some((_, place)) => (place.entry, place.parameters as usize),
             None if name.is_empty() => (0, 0),
             None => return Err(format!("there is no knot `{name}`").into()),

@@ -36,6 +36,12 @@ pub struct Encoder {
     analyses: Vec<Analysis>,
 }
 
+impl core::fmt::Debug for Encoder {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Encoder").finish_non_exhaustive()
+    }
+}
+
 impl Default for Encoder {
     fn default() -> Self {
         Self { shown: Picture::default(), scratch: Picture::default(), vectors: [[0; 2]; _], analyses: Vec::new() }
@@ -44,7 +50,7 @@ impl Default for Encoder {
 
 impl Encoder {
     /// A key frame always fits in this many bytes.
-    pub const LEAST_ROOM: usize = 4100;
+    pub const MIN_ROOM: usize = 4100;
 
     /// Codes a picture in at most `room` bytes, and gives them with the step that it took: `step`, or a coarser one.
     ///

@@ -61,7 +61,7 @@ impl Header {
     }
 
     /// The start of a `.dcvid` file.
-    pub fn write(&self) -> Result<[u8; HEADER_LEN], Error> {
+    pub fn to_bytes(&self) -> Result<[u8; HEADER_LEN], Error> {
         self.check()?;
         let Self { frame_rate, frames, sound, peak_rate, file_len } = *self;
         let (sound_rate, channels) = sound.map_or((0, 0), |format| (format.rate as u16, format.channels));

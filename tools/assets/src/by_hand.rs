@@ -68,12 +68,22 @@ impl<'a> Step<'a> {
     }
 }
 
-/// Converts files and folders, and the assets that they refer to. Gives the paths written, and the warnings.
+/// What [`convert`] did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The files that were written.
+    pub files: Vec<PathBuf>,
+    /// Things to tell the user, each naming its file.
+    pub warnings: Vec<String>,
+}
+
+/// Converts files and folders, and the assets that they refer to.
 ///
 /// If `output` has an extension and is not a folder, it is the one input's result, in the format that the extension
 /// names. Otherwise it is a folder, which gets the console's formats and keeps whatever else it holds. Nothing is
 /// written unless everything can be converted.
-pub fn convert(inputs: &[PathBuf], output: &Path, settings: &Settings) -> Result<(Vec<PathBuf>, Vec<String>), Failure> {
+pub fn convert(inputs: &[PathBuf], output: &Path, settings: &Settings) -> Result<Converted, Failure> {
     let ends_in_slash = output.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
     let is_file = output.extension().is_some() && !output.is_dir() && !ends_in_slash;
     let (mut catalogs, mut warnings) = (Vec::new(), Vec::new());
@@ -102,9 +112,9 @@ pub fn convert(inputs: &[PathBuf], output: &Path, settings: &Settings) -> Result
         _ => catalogs.iter().flat_map(|c| c.sources().iter().filter_map(move |s| Step::for_console(c, s))).collect(),
     };
     let outcomes = run(steps, settings)?;
-    let written = write(&outcomes, if is_file { folder_of(output) } else { output })?;
+    let files = write(&outcomes, if is_file { folder_of(output) } else { output })?;
     warnings.extend(outcomes.into_iter().flat_map(|(_, outcome)| outcome.warnings));
-    Ok((written, warnings))
+    Ok(Converted { files, warnings })
 }
 
 /// Runs the steps, and then those for what their outputs link to.
@@ -113,7 +123,10 @@ fn run(mut steps: Vec<Step>, settings: &Settings) -> Result<Vec<(PathBuf, Outcom
     while !steps.is_empty() {
         steps.retain(|step| seen.insert((real_path(step.source.path()).ok(), step.output_name.clone())));
         let results = parallel::map(&steps, |step| {
-            let job = Job::new(step.catalog, &step.source, step.output_name.clone(), settings.options(&step.source));
+            let is_unlisted = step.source.is_folder() && !step.catalog.lists(&step.source);
+            let own = is_unlisted.then(|| step.catalog.of_neighbor(&step.source)).transpose()?;
+            let catalog = own.as_ref().unwrap_or(step.catalog);
+            let job = Job::new(catalog, &step.source, step.output_name.clone(), settings.options(&step.source));
             kind::run(step.convert, &job).map(|()| job.finish())
         });
         for (step, result) in std::mem::take(&mut steps).into_iter().zip(results) {

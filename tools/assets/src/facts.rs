@@ -5,28 +5,31 @@ use std::fmt;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+/// It rises only if a key goes, or changes its meaning.
+const JSON_VERSION: u32 = 1;
+
 /// Named facts about a file, in the order they were given. They display as a table.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facts(Vec<(&'static str, Value)>);
 
 impl Facts {
     /// Starts with the facts `kind`, such as `model`, and `format`, such as `OBJ`.
-    pub fn new(kind: &str, format: &str) -> Self {
+    pub(crate) fn new(kind: &str, format: &str) -> Self {
         Self(vec![("kind", kind.into()), ("format", format.into())])
     }
 
     /// Adds or replaces a fact. `None` adds nothing.
     #[must_use]
-    pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
+    pub(crate) fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
         self.0.retain(|(old, _)| *old != key);
         self.0.extend(Some((key, value.into())).filter(|(_, value)| !value.is_null()));
         self
     }
 
-    /// One JSON object, on one line.
+    /// One JSON object, on one line. Its last key is `json_version`.
     pub fn to_json(&self) -> String {
         let members: Vec<_> = self.0.iter().map(|(key, value)| format!("{}:{value}", Value::from(*key))).collect();
-        format!("{{{}}}", members.join(","))
+        format!("{{{},\"json_version\":{JSON_VERSION}}}", members.join(","))
     }
 }
 

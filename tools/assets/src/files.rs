@@ -38,23 +38,37 @@ pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// A file's size and time.
+/// A file's size and times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     pub len: u64,
-    modified: u64,
+    pub modified: u64,
+    /// Unlike `modified`, this moves when another file is renamed or copied into its place. Only Unix has it.
+    changed: u64,
 }
 
 impl Stamp {
     pub fn of(path: &Path) -> io::Result<Self> {
         let metadata = fs::metadata(path)?;
-        Ok(Self { len: metadata.len(), modified: nanos(metadata.modified()?) })
+        Ok(Self { len: metadata.len(), modified: nanos(metadata.modified()?), changed: changed(&metadata) })
     }
 
     /// The stamp, if a later change to the file is sure to give another.
     pub fn settled(self) -> Option<Self> {
-        (self.modified.saturating_add(CLOCK_GRAIN_NANOS) < nanos(SystemTime::now())).then_some(self)
+        let latest = self.modified.max(self.changed);
+        (latest.saturating_add(CLOCK_GRAIN_NANOS) < nanos(SystemTime::now())).then_some(self)
     }
+}
+
+#[cfg(unix)]
+fn changed(metadata: &fs::Metadata) -> u64 {
+    use std::os::unix::fs::MetadataExt;
+    nanos(UNIX_EPOCH + std::time::Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32))
+}
+
+#[cfg(not(unix))]
+fn changed(_: &fs::Metadata) -> u64 {
+    0
 }
 
 fn nanos(time: SystemTime) -> u64 {

@@ -2,6 +2,8 @@
 //!
 //! [`convert_folder`] is what `cargo dc build` runs on a package's `assets/` folder; [`convert`] and [`inspect`] work
 //! on files named by hand. The results are in the layouts of [`dc_formats`]. `docs/assets.md` is the manual.
+//!
+//! Tables of settings and the values of [`Facts`] are those of `serde_json` 1.
 
 #![forbid(unsafe_code)]
 
@@ -31,16 +33,16 @@ mod sprites;
 mod story;
 mod video;
 
-pub use archive::{Mode, PackSettings, PackSummary, pack, stage_disc, unpack};
-pub use by_hand::{convert, inspect};
+pub use archive::{Mode, PackSettings, PackSummary, Staged, pack, stage_disc, unpack};
+pub use by_hand::{Converted, convert, inspect};
 pub use dc_catalog::{Error, Result};
 pub use facts::Facts;
 pub use folder::{Asset, Failure, Progress, Report, convert_folder};
-pub use job::Job;
-pub use model::blender;
-pub use options::Options;
-pub use products::program_memory;
+use job::Job;
+use options::Options;
 pub use settings::Settings;
 pub use story::open_story;
-pub use usage::{Memory, Usage, format_size};
-pub use video::ffmpeg_version;
+pub use usage::{Memory, Usage};
+// For `cargo-dc`.
+#[doc(hidden)]
+pub use {model::blender, products::program_memory, usage::format_size, video::ffmpeg_version};

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// The settings that apply to one asset. Each getter gives `None` for a key that is not set, and an error that names
 /// the asset and the key for a value of the wrong sort.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub(crate) struct Options {
     pub(crate) asset: PathBuf,
     pub(crate) values: Map<String, Value>,
 }

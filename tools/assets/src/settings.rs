@@ -62,6 +62,7 @@ impl Settings {
     }
 
     /// The Rust source of the constants that name the assets in `folder`.
+    #[doc(hidden)]
     pub fn constants(&self, folder: &Path) -> Result<String> {
         dc_catalog::constants(&Catalog::scan(folder, &self.kinds)?, "dc_engine::asset")
     }

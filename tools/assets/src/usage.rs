@@ -1,7 +1,5 @@
 //! How much of the console an asset takes.
 
-use serde::{Deserialize, Serialize};
-
 /// One of the console's memories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
@@ -29,8 +27,8 @@ impl Memory {
 }
 
 /// The bytes of each [`Memory`] that assets take while they are loaded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Usage([u64; 3]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage(pub(crate) [u64; 3]);
 
 impl Usage {
     /// The bytes taken of one memory.

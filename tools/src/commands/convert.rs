@@ -3,7 +3,7 @@
 use crate::status;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
-use dc_assets::Settings;
+use dc_assets::{Converted, Settings};
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
@@ -47,12 +47,15 @@ impl SettingWords {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<()> {
-    let (written, warnings) = dc_assets::convert(&arguments.inputs, &arguments.output, &arguments.settings.parse()?)?;
+    let Converted { files: written, warnings, .. } =
+        dc_assets::convert(&arguments.inputs, &arguments.output, &arguments.settings.parse()?)?;
     warnings.iter().for_each(|warning| status::warning(warning));
     if (1..=MOST_NAMED).contains(&written.len()) {
         written.iter().for_each(|path| status::progress("Wrote", &path.display().to_string()));
     } else {
-        status::progress("Wrote", &format!("{} files in {}", written.len(), arguments.output.display()));
+        let output = &arguments.output;
+        let folder = if output.is_file() { dc_output::folder_of(output) } else { output };
+        status::progress("Wrote", &format!("{} files in {}", written.len(), folder.display()));
     }
     Ok(())
 }

@@ -162,7 +162,6 @@ impl<'a> Primitive<'a> {
     pub(crate) fn from_scene(source: &scene::Primitive<'a>) -> Self {
         let scene::Primitive { dimensions, radius, inner_radius: tube, height, .. } = *source;
         let shape = match source.shape {
-            scene::Shape::Cube => Shape::Cube { size: dimensions.into() },
             scene::Shape::Sphere => Shape::Sphere { radius },
             scene::Shape::Plane => Shape::Plane { size: vec2(dimensions[0], dimensions[2]) },
             scene::Shape::Cylinder => Shape::Cylinder { radius, height },
@@ -170,6 +169,7 @@ impl<'a> Primitive<'a> {
             scene::Shape::Torus => Shape::Torus { radius, tube },
             scene::Shape::Knot => Shape::Knot { radius, tube },
             scene::Shape::Hemisphere => Shape::Hemisphere { radius },
+            _ => Shape::Cube { size: dimensions.into() },
         };
         let opaque = if source.is_translucent { 0 } else { Color::BLACK.0 };
         Self {

@@ -76,10 +76,10 @@ fn begin_scene(engine: &mut Engine, scene: &Scene<'_>) -> Result<(), Error> {
     engine.sky = match (scene.background, scene.environment.sky, scene.environment.sky_mapping) {
         (Background::Color(color), ..) => Sky::Color(color::from_scene(color)),
         (Background::Texture(path), ..) => Sky::Picture(texture(path)),
-        (Background::Sky, None, _) => Sky::default(),
         (Background::Sky, Some(path), SkyMapping::Sphere) => Sky::Sphere(texture(path)),
         (Background::Sky, Some(path), SkyMapping::Cross) => Sky::Cross(texture(path)),
         (Background::Sky, Some(path), SkyMapping::Cubemap) => Sky::Cubemap(texture(path)),
+        _ => Sky::default(),
     };
     if let Some(texture) = engine.sky.texture().filter(|_| !engine.has_added(&MODULE)) {
         println!("warning: {} is not drawn behind the scene; call Engine::with_sky", texture.path());

@@ -59,8 +59,26 @@ impl Catalog {
     }
 
     /// Spares this catalog of a lone file from listing the folders that `other` lists too.
+    #[doc(hidden)]
     pub fn share_listings(&mut self, other: &Self) {
         self.listings = other.listings.clone();
+    }
+
+    /// A catalog of one folder that this one has found, in which [`files_in`](Self::files_in) knows its files. A lone
+    /// file's neighbours are not listed otherwise.
+    #[doc(hidden)]
+    pub fn of_neighbor(&self, folder: &Source) -> Result<Self> {
+        let mut catalog =
+            Self { lone_root: self.lone_root.clone(), listings: self.listings.clone(), ..Self::default() };
+        catalog.add(folder.clone());
+        catalog.add_folder(&folder.path, &format!("{}/", folder.name), true, &Patterns::default(), &mut Vec::new())?;
+        Ok(catalog)
+    }
+
+    /// Whether `source` is among [`sources`](Self::sources), and was not only found beside a lone file.
+    #[doc(hidden)]
+    pub fn lists(&self, source: &Source) -> bool {
+        self.by_name.contains_key(&fold(&source.name))
     }
 
     fn add_folder(

@@ -1,7 +1,7 @@
 //! Lists an assets folder and names what each file becomes, without converting anything.
 //!
 //! The converter (`dc-assets`) and the macro that gives a game its constants (`dc_engine::assets!`) both start from a
-//! [`Catalog`], so they cannot disagree.
+//! [`Catalog`], so they cannot disagree. What is hidden from these pages is for those two, and may change in any release.
 
 #![forbid(unsafe_code)]
 
@@ -12,6 +12,7 @@ mod error;
 mod lone;
 mod pattern;
 mod source;
+#[doc(hidden)]
 pub mod text;
 
 pub use catalog::Catalog;

@@ -49,7 +49,8 @@ impl Listings {
         }
         let name = names.join("/");
         let class = classes::by_extension(split_extension(file_name(&name)).1);
-        path.is_file().then_some(Source { path, name, class, is_folder: false, is_part: false })
+        let is_folder = class.takes_folders && path.is_dir();
+        (is_folder || path.is_file()).then_some(Source { path, name, class, is_folder, is_part: false })
     }
 
     /// Looks in folders such as `textures/`.

@@ -9,13 +9,19 @@ mod things;
 
 use bumpalo::Bump;
 use dc_catalog::classes::adventure::ADVENTURE;
-use dc_formats::adventure::{Script, Sort, Table, VERSION};
+use dc_formats::adventure::{Script, Sort, Table};
 
 use crate::kind::Kind;
 use crate::scene::import::Import;
-use crate::{Facts, Job, Memory, Result};
+use crate::{Facts, Job, Result};
 
-pub(crate) static KIND: Kind = Kind { class: &ADVENTURE, options: &[], convert, inspect, exports: &[] };
+pub(crate) static KIND: Kind = Kind {
+    class: &ADVENTURE,
+    options: &[],
+    convert: |job| load(job).map(|(file, _)| job.write_resident(file)),
+    inspect: |job| Ok(load(job)?.1),
+    exports: &[],
+};
 
 const MAX_MIB: usize = 1;
 
@@ -45,7 +51,7 @@ fn describe(table: &Table, format: &str) -> Facts {
     functions.sort_unstable();
     functions.dedup();
     Facts::new(ADVENTURE.name, format)
-        .with("version", VERSION)
+        .with("version", table::VERSION)
         .with("title", table.options.title)
         .with("rooms", count(Sort::Room))
         .with("characters", count(Sort::Character))
@@ -54,15 +60,4 @@ fn describe(table: &Table, format: &str) -> Facts {
         .with("cursors", table.cursors.len())
         .with("properties", table.properties.len())
         .with("functions", functions)
-}
-
-fn convert(job: &Job) -> Result<()> {
-    let (file, _) = load(job)?;
-    job.uses(Memory::Ram, file.len());
-    job.write(file);
-    Ok(())
-}
-
-fn inspect(job: &Job) -> Result<Facts> {
-    load(job).map(|(_, facts)| facts)
 }

@@ -1,7 +1,7 @@
 //! The names that a source declares, and the references to them.
 
 use dc_catalog::text::suggest;
-use dc_formats::adventure::MOST_RECORDS;
+use dc_formats::adventure::MAX_RECORDS;
 
 use crate::Result;
 use crate::scene::fields::Fields;
@@ -24,7 +24,7 @@ impl<'a> Names<'a> {
         let nodes = entries(fields, key)?;
         for (index, &node) in (first..).zip(nodes) {
             let problem = match node.key {
-                _ if index >= MOST_RECORDS => format!("this {what} is over the limit of {MOST_RECORDS}"),
+                _ if index >= MAX_RECORDS => format!("this {what} is over the limit of {MAX_RECORDS}"),
                 name if !is_name(name) => {
                     format!("`{}` is no name; use 1 to {LONGEST_NAME} letters, figures, `_` and `-`", brief(name))
                 }

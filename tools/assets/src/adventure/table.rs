@@ -1,6 +1,6 @@
 //! The whole document, and its options.
 
-use dc_formats::adventure::{Options, Sort, Table, Thing, VERSION};
+use dc_formats::adventure::{Options, Sort, Table, Thing};
 
 use super::names::{Names, entries};
 use super::scripts::Knots;
@@ -12,6 +12,8 @@ use crate::scene::values::FromNode;
 use crate::scene::yaml::Node;
 use crate::{Job, Result};
 
+/// Of the text's layout.
+pub const VERSION: u32 = 1;
 /// The character that is played if the options name none. It need not be declared.
 const PLAYER: &str = "player";
 
@@ -50,7 +52,7 @@ fn check_version(fields: &mut Fields) -> Result<()> {
     let node = fields.node.get("Adventure").ok_or_else(missing)?;
     fields.take("Adventure");
     match u32::from_node(import, node) {
-        Ok(version) if version == u32::from(VERSION) => Ok(()),
+        Ok(version) if version == VERSION => Ok(()),
         Ok(version) => Err(import.error(node, format!("version {version} is unknown here; this tool reads {VERSION}"))),
         Err(_) => Err(import.wrong(node, format!("the version, {VERSION}"))),
     }

@@ -10,13 +10,13 @@ const ZSTANDARD_LEVEL: i32 = 17;
 /// The compressed form, if it is shorter.
 pub(super) fn compress(codec: Codec, bytes: &[u8]) -> Option<Vec<u8>> {
     let packed = match codec {
-        Codec::None => return None,
         Codec::Lz4 => lz4::block::compress(bytes, Some(CompressionMode::HIGHCOMPRESSION(LZ4_LEVEL)), false).ok()?,
         Codec::Zstandard => {
             let mut packed = Vec::with_capacity(zstd_safe::compress_bound(bytes.len()));
             zstd_safe::compress(&mut packed, bytes, ZSTANDARD_LEVEL).ok()?;
             packed
         }
+        _ => return None,
     };
     (packed.len() < bytes.len()).then_some(packed)
 }
@@ -29,6 +29,7 @@ pub(super) fn decompress(codec: Codec, stored: Vec<u8>, size: usize) -> Result<V
             let mut bytes = Vec::with_capacity(size);
             zstd_safe::decompress(&mut bytes, &stored).ok().map(|_| bytes)
         }
+        _ => None,
     };
     bytes.filter(|bytes| bytes.len() == size).ok_or("its compressed data is damaged; copy the archive again")
 }

@@ -12,17 +12,29 @@ use crate::folder::lock_state;
 use crate::job::Contents;
 use crate::{Error, Report, Result};
 
-/// Packs what [`convert_folder`](crate::convert_folder) left in `converted`. Gives the folder whose contents go in
-/// the disc's root, and each pack's name and summary.
-pub fn stage_disc(
-    report: &Report,
-    converted: &Path,
-    settings: &PackSettings,
-) -> Result<(PathBuf, Vec<(&'static str, PackSummary)>)> {
-    if settings.mode == Mode::Raw {
-        return Ok((converted.to_owned(), Vec::new()));
-    }
+/// What [`stage_disc`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Staged {
+    /// The folder whose contents go in the disc's root.
+    pub folder: PathBuf,
+    /// The name and the summary of each pack there.
+    pub packs: Vec<(&'static str, PackSummary)>,
+}
+
+/// Packs what [`convert_folder`](crate::convert_folder) left in `converted`.
+///
+/// The result lasts until either is next called for that folder, so a caller that may run twice at once needs a lock of
+/// its own around both calls and its reading of the result.
+pub fn stage_disc(report: &Report, converted: &Path, settings: &PackSettings) -> Result<Staged> {
     let (state, _lock) = lock_state(converted)?;
+    let root = state.join("disc");
+    if settings.mode == Mode::Raw {
+        if root.exists() {
+            fs::remove_dir_all(&root).map_err(Error::io(&root, "clear it"))?;
+        }
+        return Ok(Staged { folder: converted.to_owned(), packs: Vec::new() });
+    }
     let (mut main, mut sounds, mut loose) = (Vec::new(), Vec::new(), HashSet::new());
     for (asset, name) in report.assets.iter().flat_map(|asset| asset.outputs.iter().map(move |name| (asset, name))) {
         if [MAIN_PACK, SOUND_PACK].iter().any(|pack| pack.eq_ignore_ascii_case(name)) {
@@ -36,7 +48,6 @@ pub fn stage_disc(
         }
     }
     let has_sounds = !sounds.is_empty();
-    let root = state.join("disc");
     let is_pack = |name: &str| name == MAIN_PACK || (name == SOUND_PACK && has_sounds);
     fs::create_dir_all(&root).and_then(|()| sweep(&root, "", &is_pack)).map_err(Error::io(&root, "clear it"))?;
     for name in loose {
@@ -47,5 +58,5 @@ pub fn stage_disc(
     let packs = [(MAIN_PACK, main), (SOUND_PACK, sounds)].into_iter().filter(|(name, _)| is_pack(name));
     let write = |(name, items)| write::write_file(items, settings, &state, &root.join(name)).map(|made| (name, made));
     let packs = packs.map(write).collect::<Result<_>>()?;
-    Ok((root, packs))
+    Ok(Staged { folder: root, packs })
 }

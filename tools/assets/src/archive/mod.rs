@@ -23,7 +23,7 @@ use crate::facts::sha;
 use crate::kind::Kind;
 use crate::{Error, Facts, Job, Result, format_size};
 pub use commands::{pack, unpack};
-pub use disc::stage_disc;
+pub use disc::{Staged, stage_disc};
 use input::Input;
 pub use settings::{Mode, PackSettings};
 pub use write::PackSummary;

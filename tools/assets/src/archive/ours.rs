@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dc_formats::pack::{self, BLOCK_SIZE, Block, Codec, Entry, HEADER_SIZE};
+use dc_formats::pack::{self, BLOCK_SIZE, Block, Codec, Entry, HEADER_LEN};
 
 use super::{Archive, Input, Item, Place, codec};
 use crate::Result;
@@ -10,7 +10,7 @@ use crate::Result;
 pub(super) type Directory = pack::Directory<Vec<u8>>;
 
 pub(super) fn directory(input: &mut Input) -> Result<Directory> {
-    let size = pack::Directory::size(&input.bytes_at(0, HEADER_SIZE as u64)?).map_err(|cause| input.error(cause))?;
+    let size = pack::Directory::size(&input.bytes_at(0, HEADER_LEN as u64)?).map_err(|cause| input.error(cause))?;
     Directory::parse(input.bytes_at(0, size as u64)?, input.len).map_err(|cause| input.error(cause))
 }
 
@@ -27,6 +27,7 @@ pub(super) fn read(mut input: Input) -> Result<Archive> {
         Codec::None => "pack (raw)",
         Codec::Lz4 => "pack (fast)",
         Codec::Zstandard => "pack (balanced)",
+        _ => "pack",
     };
     let (data_version, items) = (Some(directory.data_version()), directory.entries().map(item).collect());
     Ok(Archive { format, version: "1".into(), data_version, base: None, items })

@@ -12,6 +12,7 @@ const KEYS: [&str; 4] = ["mode", "threshold", "data-version", "sound-pack"];
 
 /// How assets go onto the disc.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// In a pack, compressed with LZ4 HC: larger, and less work to decode.
     Fast,

@@ -123,7 +123,7 @@ pub fn convert_folder(
         }
         let job = Job::new(&catalog, task.source, task.output_name.clone(), task.options.clone()).in_build();
         kind::run(Kind::of(task.source.class()).convert, &job)?;
-        output.store(task, job.finish())
+        output.store(task, &catalog, job.finish())
     })
     .into_iter();
 
@@ -147,15 +147,16 @@ pub fn convert_folder(
 impl Report {
     fn add(&mut self, task: &Task, record: &Record) -> Result<()> {
         self.warnings.extend(record.warnings.iter().cloned());
-        for memory in Memory::ALL.into_iter().filter(|&memory| record.usage.of(memory) > memory.size()) {
-            let [needed, size] = [record.usage.of(memory), memory.size()].map(format_size);
+        let usage = Usage(record.usage);
+        for memory in Memory::ALL.into_iter().filter(|&memory| usage.of(memory) > memory.size()) {
+            let [needed, size] = [usage.of(memory), memory.size()].map(format_size);
             let (path, memory) = (task.source.path().display(), memory.name());
             self.warnings.push(format!("{path}: it needs {needed} of {memory}, and the console has {size}"));
         }
         self.assets.push(Asset {
             name: record.name.clone(),
             outputs: record.outputs.iter().map(|(name, _)| name.clone()).collect(),
-            usage: record.usage,
+            usage,
             is_sound: record.is_sound,
             may_pack: task.options.flag("pack")?.unwrap_or(*task.source.class() != ARCHIVE),
             may_compress: task.options.flag("compress")?.unwrap_or(!record.is_streamed),

@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Task;
 use super::journal::{Journal, Record};
-use crate::files::{Stamp, real_path, sweep};
-use crate::job::Outcome;
+use crate::files::{Stamp, hash_file, real_path, sweep};
+use crate::job::{Contents, Outcome};
 use crate::{Error, Result};
 
 pub(super) struct Output {
@@ -19,7 +19,7 @@ pub(super) struct Output {
     state: PathBuf,
     journal: Journal,
     /// Any other build of the converter may convert differently.
-    converter: Option<Stamp>,
+    converter: Option<[u64; 2]>,
     _lock: File,
 }
 
@@ -40,6 +40,7 @@ impl Output {
         }
         let (state, _lock) = lock_state(&root)?;
         let converter = std::env::current_exe().and_then(|program| Stamp::of(&program)).ok();
+        let converter = converter.map(|stamp| [stamp.len, stamp.modified]);
         Ok(Self { journal: Journal::open(&state.join("journal"))?, root, state, converter, _lock })
     }
 
@@ -51,9 +52,9 @@ impl Output {
     /// The task's record, if its outputs are up to date.
     pub fn current_record(&self, task: &Task, catalog: &Catalog) -> Option<Record> {
         let mut record = self.journal.records.get(task.source.name())?.clone();
-        let is_intact =
-            |(name, stamp): &(String, Stamp)| Stamp::of(&self.root.join(name)).is_ok_and(|now| now == *stamp);
-        let is_current = record.recipe == self.recipe(task)
+        // After a power cut, a file may have its size and its time and not its contents.
+        let is_intact = |(name, hash): &(String, u64)| hash_file(&self.root.join(name)).is_ok_and(|now| now == *hash);
+        let is_current = record.recipe == Some(self.recipe(task))
             && record.outputs.iter().all(is_intact)
             && record.inputs.refresh(catalog, task.source);
         is_current.then_some(record)
@@ -65,15 +66,21 @@ impl Output {
         self.keep_only(output_names(records).chain(tasks.iter().map(|task| task.output_name.as_str())).collect())
     }
 
-    pub fn store(&self, task: &Task, outcome: Outcome) -> Result<Record> {
-        let Outcome { inputs, warnings, usage, is_sound, is_streamed, .. } = outcome;
+    pub fn store(&self, task: &Task, catalog: &Catalog, outcome: Outcome) -> Result<Record> {
+        let Outcome { mut inputs, warnings, usage, is_sound, is_streamed, .. } = outcome;
         let mut outputs = Vec::new();
         for (name, contents) in outcome.outputs {
             let path = self.root.join(&name);
             contents.store(&self.state, &path)?;
-            outputs.push((name, Stamp::of(&path).map_err(Error::io(&path, "read it back"))?));
+            let hash = match contents {
+                Contents::Bytes(bytes) => xxh3_64(&bytes),
+                Contents::CopyOf(_) => hash_file(&path).map_err(Error::io(&path, "read it back"))?,
+            };
+            outputs.push((name, hash));
         }
-        let (name, recipe) = (task.source.name().to_owned(), self.recipe(task));
+        // If a source was saved meanwhile, the outputs may be of either version, and must not be trusted again.
+        let recipe = inputs.refresh(catalog, task.source).then(|| self.recipe(task));
+        let (name, usage) = (task.source.name().to_owned(), usage.0);
         let record = Record { name, recipe, inputs, outputs, warnings, usage, is_sound, is_streamed };
         self.journal.append(&record).map(|()| record)
     }
@@ -104,4 +111,28 @@ pub(crate) fn lock_state(output: &Path) -> Result<(PathBuf, File)> {
         }
     }
     Ok((state, lock))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Job, Options};
+
+    #[test]
+    fn a_source_that_is_saved_during_its_conversion_is_converted_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let [assets, converted, file] = ["assets", "out", "assets/a.txt"].map(|name| folder.path().join(name));
+        fs::create_dir(&assets).and_then(|()| fs::write(&file, "first")).unwrap();
+        let catalog = Catalog::scan(&assets, &Default::default()).unwrap();
+        let task = Task { source: &catalog.sources()[0], output_name: "a.txt".into(), options: Options::default() };
+        for (saved, is_trusted) in [("other", false), ("first", true)] {
+            let job = Job::new(&catalog, task.source, task.output_name.clone(), Options::default());
+            job.copy().unwrap();
+            fs::write(&file, saved).unwrap();
+            Output::open(&converted, &assets).unwrap().store(&task, &catalog, job.finish()).unwrap();
+            fs::write(&file, "first").unwrap();
+            let record = Output::open(&converted, &assets).unwrap().current_record(&task, &catalog);
+            assert_eq!(record.is_some(), is_trusted);
+        }
+    }
 }

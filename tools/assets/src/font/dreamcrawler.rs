@@ -3,7 +3,7 @@
 use dc_formats::binfnt::{self, EXTENSION, Glyph};
 
 use super::bmfont::{BmFont, Char};
-use crate::{Facts, Job, Memory, Result};
+use crate::{Facts, Job, Result};
 
 fn glyphs(job: &Job) -> Result<Vec<Glyph>> {
     let file = job.bytes()?;
@@ -33,8 +33,7 @@ fn glyphs(job: &Job) -> Result<Vec<Glyph>> {
 
 pub(super) fn convert(job: &Job) -> Result<()> {
     let file = binfnt::write(&glyphs(job)?).map_err(|cause| job.error(cause))?;
-    job.uses(Memory::Ram, file.len());
-    job.write(file);
+    job.write_resident(file);
     Ok(())
 }
 

@@ -113,8 +113,7 @@ fn convert(job: &Job) -> Result<()> {
     }
     let file = font::write(face.line_height, face.baseline, &pages, &glyphs, &face.kerning)
         .map_err(|cause| job.error(cause))?;
-    job.uses(Memory::Ram, file.len());
-    job.write(file);
+    job.write_resident(file);
     Ok(())
 }
 

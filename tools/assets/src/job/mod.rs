@@ -15,7 +15,7 @@ pub(crate) use inputs::Inputs;
 
 /// The conversion of one asset. It notes every file that is looked for or read, so that a change to any of them has
 /// the asset converted again.
-pub struct Job<'a> {
+pub(crate) struct Job<'a> {
     catalog: &'a Catalog,
     source: &'a Source,
     output_name: String,
@@ -157,6 +157,12 @@ impl<'a> Job<'a> {
     /// Gives the output.
     pub fn write(&self, bytes: impl Into<Vec<u8>>) {
         self.outcome.borrow_mut().outputs.push((self.output_name.clone(), Contents::Bytes(bytes.into())));
+    }
+
+    /// Gives an output that takes as much RAM as its size while it is loaded.
+    pub fn write_resident(&self, bytes: Vec<u8>) {
+        self.uses(Memory::Ram, bytes.len());
+        self.write(bytes);
     }
 
     /// Makes the output a copy of the source, of any size.

@@ -40,8 +40,7 @@ pub(super) fn convert(job: &Job) -> Result<()> {
         .flat_map(|face| geometry.triangulate(face).into_iter().flatten().map(|corner| face.corners[corner]));
     let vertex = |Corner { position, uv, normal, .. }| Vertex { position: geometry.positions[position], uv, normal };
     let file = write(&corners.map(vertex).collect::<Vec<_>>()).map_err(|cause| job.error(cause))?;
-    job.uses(Memory::Ram, file.len());
-    job.write(file);
+    job.write_resident(file);
     Ok(())
 }
 

@@ -14,6 +14,9 @@ use super::ending;
 use super::yaml::{self, Body, Document, MAX_WEIGHT, Node, Place, TOO_HEAVY, brief};
 use crate::{Error, Job, Result};
 
+/// The newest layout of scenes, prefabs, environments and projects. A file that names none has the first.
+const VERSION: u32 = 1;
+const VERSION_KEY: &str = "FormatVersion";
 const MAX_SOURCE_MIB: u64 = 16;
 const MAX_WARNINGS: usize = 50;
 
@@ -46,8 +49,9 @@ impl Wanted {
         let path = path.trim_start_matches(['.', '/']);
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         match (self.extension, classes::by_extension(extension).output) {
-            ("", Output::SameName | Output::Nothing) => path.to_owned(),
-            ("", Output::Extension(extension)) | (extension, _) => format!("{stem}.{extension}"),
+            ("", Output::Extension(extension)) => format!("{stem}.{extension}"),
+            ("", _) => path.to_owned(),
+            (extension, _) => format!("{stem}.{extension}"),
         }
     }
 }
@@ -107,10 +111,30 @@ impl<'a> Import<'a> {
         self.files.borrow_mut().push(source.clone());
         // Fonts have accented letters whole, and ids are made from names.
         let text = compose(&decode(&bytes));
-        let document = yaml::parse(self.arena, &text, path, file)?;
+        let mut document = yaml::parse(self.arena, &text, path, file)?;
+        // An adventure's first key is its version.
+        let is_adventure = *source.class() == classes::adventure::ADVENTURE;
+        let root = if is_adventure { document.root } else { self.without_version(document.root)? };
         self.check_ending(document.root, &text)?;
+        document.root = root;
         self.documents.borrow_mut().insert(source.name().to_owned(), document);
         Ok(document)
+    }
+
+    /// Refuses a newer layout before anything in it is misread.
+    fn without_version(&self, root: Node<'a>) -> Result<Node<'a>> {
+        let Some(node) = root.get(VERSION_KEY) else { return Ok(root) };
+        match node.scalar().and_then(|text| text.parse::<u32>().ok()) {
+            Some(1..=VERSION) => {
+                Ok(root
+                    .with(self.map(&Vec::from_iter(root.entries().iter().filter(|it| !it.is(VERSION_KEY)).copied()))))
+            }
+            Some(version @ 1..) => {
+                let cure = format!("this tool reads up to {VERSION}, so update cargo-dc");
+                Err(self.error(node, format!("version {version} is unknown here; {cure}")))
+            }
+            _ => Err(self.wrong(node, format!("the version of the file's layout, such as {VERSION}"))),
+        }
     }
 
     fn check_ending(&self, root: Node<'a>, text: &str) -> Result<()> {

@@ -21,7 +21,7 @@ use dc_catalog::Class;
 use dc_catalog::classes::scene as classes;
 
 use crate::kind::Kind;
-use crate::{Facts, Job, Memory, Result};
+use crate::{Facts, Job, Result};
 use import::Import;
 use yaml::Node;
 
@@ -31,7 +31,13 @@ pub(crate) static ENVIRONMENT: Kind = kind(&classes::ENVIRONMENT);
 pub(crate) static PROJECT: Kind = kind(&classes::PROJECT);
 
 const fn kind(class: &'static Class) -> Kind {
-    Kind { class, options: &[], convert, inspect, exports: &[] }
+    Kind {
+        class,
+        options: &[],
+        convert: |job| load(job).map(|(file, _)| job.write_resident(file)),
+        inspect: |job| Ok(load(job)?.1),
+        exports: &[],
+    }
 }
 
 type Compile = for<'a> fn(&'a Import<'a>, Node<'a>) -> Result<Vec<u8>>;
@@ -62,15 +68,4 @@ fn load(job: &Job) -> Result<(Vec<u8>, Facts)> {
     import.finish();
     let facts = facts::of_source(describe(&file, "YAML")?, documents::unnest(&import, document));
     Ok((file, facts))
-}
-
-fn convert(job: &Job) -> Result<()> {
-    let (file, _) = load(job)?;
-    job.uses(Memory::Ram, file.len());
-    job.write(file);
-    Ok(())
-}
-
-fn inspect(job: &Job) -> Result<Facts> {
-    load(job).map(|(_, facts)| facts)
 }

@@ -73,8 +73,7 @@ fn convert(job: &Job) -> Result<()> {
         builder.add_view(name, loops.iter().map(|each| (&*each.name, each.continues, &each.frames[..])));
     }
     let file = builder.finish().map_err(|cause| job.error(cause))?;
-    job.uses(Memory::Ram, file.len());
-    job.write(file);
+    job.write_resident(file);
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dc_formats::story::{Code, Counter, External, Item, MOST_OPERAND, NONE, Op, Operator, Place, Program, key};
+use dc_formats::story::{Code, Counter, External, Item, MAX_OPERAND, NONE, Op, Operator, Place, Program, key};
 
 /// An address that may not be known yet.
 #[derive(Clone, Copy)]
@@ -143,7 +143,7 @@ impl Assembler {
     /// Pushes a list of these items. While it is empty, it belongs to `origins`.
     pub fn push_list(&mut self, items: &[u32], origins: &[u32]) {
         let (code, members) = match (items, origins) {
-            ([], []) => (Code::Empty, &[MOST_OPERAND][..]),
+            ([], []) => (Code::Empty, &[MAX_OPERAND][..]),
             ([], _) => (Code::Empty, origins),
             _ => (Code::Item, items),
         };

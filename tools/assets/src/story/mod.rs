@@ -15,7 +15,7 @@ use dc_catalog::{Catalog, Source, text};
 use dc_formats::story::{EXTENSION, Program, Runner};
 
 use crate::kind::Kind;
-use crate::{Error, Facts, Job, Memory, Result, Settings};
+use crate::{Error, Facts, Job, Result, Settings};
 
 pub(crate) static KIND: Kind = Kind { class: &STORY, options: &[], convert, inspect, exports: &[] };
 
@@ -31,7 +31,7 @@ struct Loaded {
 
 /// The knots and stitches that a game can start at, as `knot` and `knot.stitch`. `job` then depends on the story's files.
 pub(crate) fn knots(job: &Job, story: &Source) -> Result<Vec<String>> {
-    Ok(load(job, story)?.program.knots().map(|(name, _)| name.to_owned()).collect())
+    Ok(load(job, story)?.program.knots().map(str::to_owned).collect())
 }
 
 /// Compiles a story in any form, to be played here. It also gives the warnings.
@@ -84,8 +84,7 @@ fn convert(job: &Job) -> Result<()> {
     let Loaded { program, warnings, .. } = load(job, job.source())?;
     warnings.iter().for_each(|warning| job.warn_of(warning));
     let file = program.to_bytes();
-    job.uses(Memory::Ram, file.len());
-    job.write(file);
+    job.write_resident(file);
     Ok(())
 }
 
@@ -95,7 +94,7 @@ fn inspect(job: &Job) -> Result<Facts> {
         .with("size", program.to_bytes().len())
         .with("instructions", program.ops.len())
         .with("counters", program.counters.len())
-        .with("knots", program.knots().map(|(name, _)| name).collect::<Vec<_>>())
+        .with("knots", program.knots().collect::<Vec<_>>())
         .with("variables", program.variables().collect::<Vec<_>>())
-        .with("externals", program.externals.iter().map(|it| program.string(it.name)).collect::<Vec<_>>()))
+        .with("externals", program.externals().map(|(name, _)| name).collect::<Vec<_>>()))
 }

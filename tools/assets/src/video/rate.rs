@@ -23,7 +23,7 @@ impl Bucket {
         let frames = header.frames_in_second();
         let sound = (header.samples_before(frames) as usize + 8) / 2 * header.channels();
         let for_pictures = header.peak_rate as usize - HEADER_LEN - frames as usize * HEAD_LEN - sound;
-        let burst = (for_pictures / 12).max(Encoder::LEAST_ROOM);
+        let burst = (for_pictures / 12).max(Encoder::MIN_ROOM);
         let drain = (for_pictures - burst) / frames as usize;
         Self { capacity: burst + drain, drain, level: 0, step: FINEST_STEP }
     }

@@ -40,7 +40,7 @@ pub fn write(recipe: &Recipe, film: &mut dyn Film) -> Attempt<Vec<u8>> {
     let second = header.frames_in_second().min(frames) as usize;
     let peak_rate = starts.windows(second + 1).map(|starts| starts[second] - starts[0]).max().unwrap_or(0) as u32;
     let header = Header { frames, peak_rate, file_len: file.len() as u32, ..header };
-    file[..HEADER_LEN].copy_from_slice(&header.write().map_err(|cause| cause.to_string())?);
+    file[..HEADER_LEN].copy_from_slice(&header.to_bytes().map_err(|cause| cause.to_string())?);
     Ok(file)
 }
 

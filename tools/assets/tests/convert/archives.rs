@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use dc_assets::{PackSettings, pack, stage_disc, unpack};
+use dc_assets::{PackSettings, Staged, pack, stage_disc, unpack};
 use dc_formats::pack::Directory;
 use serde_json::{Value, json};
 
@@ -175,14 +175,47 @@ fn a_build_packs_only_what_changed_and_mends_a_damaged_pack() {
         .put("in/loose.txt", "c")
         .set(json!({ "in": { "pack": false } }));
     let stage = || stage_disc(&project.convert().unwrap(), &project.output(""), &PackSettings::default()).unwrap();
-    let (root, packs) = stage();
+    let Staged { folder: root, packs, .. } = stage();
     assert!(matches!(packs[..], [("resources.pack", summary)] if (summary.files, summary.fresh) == (2, 2)));
     assert_eq!(fs::read(root.join("in/loose.txt")).unwrap(), b"c");
     project.put("b.txt", "B");
-    assert_eq!([stage().1[0].1.fresh, stage().1[0].1.fresh], [1, 0]);
+    assert_eq!([stage().packs[0].1.fresh, stage().packs[0].1.fresh], [1, 0]);
     let whole = fs::read(root.join("resources.pack")).unwrap();
     fs::write(root.join("resources.pack"), [&whole[..whole.len() - 1], b"?"].concat()).unwrap();
-    assert_eq!((stage().1[0].1.fresh, fs::read(root.join("resources.pack")).unwrap()), (1, whole));
+    assert_eq!((stage().packs[0].1.fresh, fs::read(root.join("resources.pack")).unwrap()), (1, whole));
+}
+
+#[test]
+fn staging_leaves_nothing_of_an_earlier_build() {
+    let project = Project::new();
+    project.put("a.txt", "a").put("in/loose.txt", "c").set(json!({ "in": { "pack": false } }));
+    let stage = |mode| {
+        stage_disc(&project.convert().unwrap(), &project.output(""), &settings(json!({ "mode": mode }))).unwrap().folder
+    };
+    let root = stage("fast");
+    let whole = fs::read(root.join("resources.pack")).unwrap();
+    fs::remove_dir_all(project.asset("in")).unwrap();
+    fs::write(root.join("resources.pack"), &whole[..40]).unwrap();
+    fs::write(root.join("../.tmp1.partial"), "half").unwrap();
+    assert_eq!(fs::read_dir(stage("fast")).unwrap().count(), 1);
+    assert_eq!(unpack(&root.join("resources.pack"), &project.asset("../back")).unwrap(), 1);
+    assert!(!root.join("../.tmp1.partial").exists());
+    assert!(stage("raw") == project.output("") && !root.exists());
+}
+
+#[test]
+fn cfnptr_packs_before_2_2_have_shorter_headers() {
+    for (minor, extra, data_version) in
+        [(0, &[][..], json!(null)), (1, &[7, 0, 0, 0, 0xAA, 0xAA, 0xAA, 0xAA], json!(7))]
+    {
+        let header = [&b"PACK\x02"[..], &[minor, 0, 0], &1u64.to_le_bytes(), extra].concat();
+        let place = (header.len() as u64 + 16 + 1) << 9 | 1;
+        let project = Project::new();
+        project.put("a.pack", [&header[..], &[0, 0, 0, 0, 2, 0, 0, 0], &place.to_le_bytes(), b"nhi"].concat());
+        assert_eq!(project.inspect("a.pack").unwrap()["data_version"], data_version);
+        unpack(&project.asset("a.pack"), &project.output("")).unwrap();
+        assert_eq!(*project.read("n"), *b"hi");
+    }
 }
 
 #[test]
@@ -193,7 +226,7 @@ fn sounds_may_have_a_pack_of_their_own() {
     for (apart, expected) in
         [(true, &[("resources.pack", 1), ("sounds.pack", 1)][..]), (false, &[("resources.pack", 2)])]
     {
-        let (root, packs) =
+        let Staged { folder: root, packs, .. } =
             stage_disc(&report, &project.output(""), &settings(json!({ "sound-pack": apart }))).unwrap();
         assert_eq!(packs.iter().map(|(name, summary)| (*name, summary.files)).collect::<Vec<_>>(), expected);
         assert_eq!(fs::read_dir(root).unwrap().count(), expected.len());

@@ -31,7 +31,7 @@ fn a_folder_converts_as_in_a_build_and_deletes_nothing() {
     let (project, built) = (ship(), ship());
     fs::create_dir(project.output("")).unwrap();
     fs::write(project.output("thesis.txt"), "precious").unwrap();
-    let (written, _) = convert(&[project.asset("")], &project.output(""), &Settings::default()).unwrap();
+    let written = convert(&[project.asset("")], &project.output(""), &Settings::default()).unwrap().files;
     assert_eq!(written.len(), 2);
     assert_eq!(*project.read("m/Ship.dcmesh"), *built.result("m/Ship.dcmesh"));
     assert_eq!(*project.read("thesis.txt"), *b"precious");
@@ -81,4 +81,15 @@ fn files_named_together_each_find_their_own_neighbours() {
     let inputs = ["m/Ship.OBJ", "n/boat.obj"].map(|name| project.asset(name));
     convert(&inputs, &project.output(""), &Settings::default()).unwrap();
     assert!(project.output("maps/Sail.dctex").exists() && project.output("art/Vieux Métal.dctex").exists());
+}
+
+#[test]
+fn a_folder_of_sprites_that_a_file_names_is_converted_with_it() {
+    let project = Project::new();
+    project.put("Art/people.sprites/walk/1.png", crate::white_png());
+    project.put("a.adventure", "Adventure: 1\nViews:\n  walk: {Sprites: art/people.sprites}\n");
+    let converted = convert(&[project.asset("a.adventure")], &project.output("a.dcadv"), &Settings::default()).unwrap();
+    assert_eq!((converted.warnings, converted.files.len()), (vec![], 3));
+    let file = project.read("Art/people.dcspr");
+    assert!(dc_formats::sprites::Sheet::parse(&file).unwrap().named("walk/1").is_some());
 }

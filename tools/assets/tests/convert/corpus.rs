@@ -32,7 +32,7 @@ fn every_file_gives_its_facts_and_converts() {
 
 #[test]
 fn soak_every_blender_file_gives_its_facts_and_converts_unless_it_is_too_new() {
-    if std::env::var_os("DC_SOAK").is_none() {
+    if !crate::support::is_soaking() {
         return eprintln!("skipped: set DC_SOAK=1");
     }
     for mut row in corpus::rows(&["blend"]).into_iter().filter(|_| has_blender()) {

@@ -127,6 +127,57 @@ fn what_a_kill_leaves_is_cleared_up() {
 }
 
 #[test]
+fn an_output_that_lost_its_contents_but_not_its_size_or_time_is_made_again() {
+    let project = sample();
+    let (whole, path) = (project.result("sky.dctex"), project.output("sky.dctex"));
+    let time = path.metadata().unwrap().modified().unwrap();
+    fs::write(&path, vec![0; whole.len()]).unwrap();
+    fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+    assert_eq!(counts(&project), (1, 2));
+    assert_eq!(*project.read("sky.dctex"), *whole);
+}
+
+#[test]
+fn a_damaged_record_is_forgotten_and_the_journal_does_not_grow() {
+    let project = sample();
+    project.convert().unwrap();
+    let journal = project.output("../out.state/journal");
+    let lines = fs::read_to_string(&journal).unwrap();
+    fs::write(&journal, lines.replacen("\"is_sound\":false", "\"is_sound\":true", 1) + "\ntorn").unwrap();
+    let report = project.convert().unwrap();
+    assert!(report.converted == 1 && report.assets.iter().all(|asset| !asset.is_sound));
+    assert_eq!(fs::read_to_string(&journal).unwrap().lines().count(), lines.lines().count());
+}
+
+#[cfg(unix)]
+#[test]
+fn sources_of_one_size_and_time_that_change_places_are_noticed() {
+    let project = Project::new();
+    for name in ["a", "b"] {
+        let file = fs::File::options().write(true).open(project.put(name, name).asset(name)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000)).unwrap();
+    }
+    project.convert().unwrap();
+    fs::rename(project.asset("b"), project.asset("a")).unwrap();
+    assert_eq!(*project.result("a"), *b"b");
+}
+
+#[test]
+fn a_write_that_fails_leaves_no_record_and_no_partial_file() {
+    let project = sample();
+    project.convert().unwrap();
+    let obstacle = |_: dc_assets::Progress| {
+        fs::remove_dir_all(project.output("text")).and_then(|()| fs::write(project.output("text"), "")).unwrap();
+    };
+    project.put("text/story.txt", "twice");
+    let failure = convert_folder(&project.asset(""), &project.output(""), &Default::default(), &obstacle).unwrap_err();
+    assert!(failure.to_string().contains("story.txt: cannot write it"), "{failure}");
+    assert_eq!(listing(&project, "../out.state"), ["journal", "lock"]);
+    assert_eq!(counts(&project), (1, 2));
+    assert_eq!(*project.read("text/story.txt"), *b"twice");
+}
+
+#[test]
 fn builds_at_once_take_turns() {
     let project = sample();
     let runs = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(|| counts(&project))).map(|run| run.join()));

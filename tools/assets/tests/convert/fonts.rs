@@ -139,7 +139,7 @@ fn a_missing_page_is_named_and_a_renamed_one_is_found() {
     let project = Project::new();
     project.put("a.fnt", TEXT).assert_fails("a.fnt: its page Pages\\Été 0.png is missing");
     let by_hand = dc_assets::convert(&[project.asset("a.fnt")], &Project::new().output(""), &Default::default());
-    assert!(by_hand.unwrap().1[0].contains("so its glyphs are boxes"));
+    assert!(by_hand.unwrap().warnings[0].contains("so its glyphs are boxes"));
     assert!(project.put("A.png", png(8, 8, |_, _| white(136))).convert().unwrap().warnings.is_empty());
     assert_eq!(look(&project, 'Ж', [2, 2]), "../++/");
 }

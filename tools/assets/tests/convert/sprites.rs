@@ -187,7 +187,7 @@ fn the_corpus_keeps_its_sprites_and_agrees_with_its_indexes() {
         let (facts, project) = (row.inspect().unwrap(), row.convert());
         if let Some(count) = facts["sprites"].as_u64() {
             assert_eq!(Sheet::parse(&project.read("acsprset.dcspr")).unwrap().sprites().len() as u64, count);
-            let (_, warnings) = dc_assets::convert(&[row.path], &project.output(""), &Default::default()).unwrap();
+            let warnings = dc_assets::convert(&[row.path], &project.output(""), &Default::default()).unwrap().warnings;
             assert!(!warnings.concat().contains("sprindex"), "{warnings:?}");
         }
     }

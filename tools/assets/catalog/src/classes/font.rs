@@ -28,6 +28,7 @@ pub static BINFNT: Class = Class {
 };
 
 /// What a font's only page is called if both files were renamed after the export.
+#[doc(hidden)]
 pub fn renamed_page(font: &Source, reference: &str) -> String {
     format!("{}.{}", font.stem(), reference.rsplit('.').next().unwrap_or_default())
 }

@@ -41,11 +41,12 @@ pub static ALL: &[&Class] = &[
     &story::STORY,
 ];
 
-/// How much of a file's start [`Class::has_signature`] is shown.
+/// How much of a file's start `has_signature` is shown.
 const HEAD_BYTES: u64 = 512;
 
 /// A kind of asset, as far as it can be known without converting anything.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Class {
     /// Its name in the `kind` setting.
     pub name: &'static str,
@@ -54,19 +55,20 @@ pub struct Class {
     /// Whether a folder with one of those extensions, or with this `kind` setting, is converted as a whole.
     pub takes_folders: bool,
     /// Recognises a file that was named by hand, and whose extension no class claims, by its first 512 bytes.
-    pub has_signature: fn(&[u8]) -> bool,
+    pub(crate) has_signature: fn(&[u8]) -> bool,
     /// What its output is called.
     pub output: Output,
     /// The type in `dc_formats::asset` that its constants have.
     pub marker: &'static str,
     /// The files that go into this one, and so stay off the disc unless a `kind` setting names them.
-    pub parts: fn(&Catalog, &Source) -> Vec<Source>,
+    pub(crate) parts: fn(&Catalog, &Source) -> Vec<Source>,
     /// Names and numbers of the things inside it, which become constants in a module of their own.
-    pub members: fn(&Catalog, &Source) -> Vec<(String, u32)>,
+    pub(crate) members: fn(&Catalog, &Source) -> Vec<(String, u32)>,
 }
 
 /// What a class's output is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Output {
     /// The source's name with this extension.
     Extension(&'static str),
@@ -78,7 +80,7 @@ pub enum Output {
 
 impl Class {
     /// What a class leaves unsaid.
-    pub const BASE: Self = Self {
+    const BASE: Self = Self {
         name: "",
         extensions: &[],
         takes_folders: false,

@@ -5,6 +5,7 @@ use super::{Class, Output};
 use crate::Source;
 
 /// The index that Adventure Game Studio keeps beside a sprite file.
+#[doc(hidden)]
 pub const AGS_INDEX: &str = "sprindex.dat";
 
 /// Becomes a sprite sheet and its pages.
@@ -25,6 +26,8 @@ pub static SPRITES: Class = Class {
 };
 
 /// A picture in a folder of sprites.
+#[derive(Debug)]
+#[doc(hidden)]
 pub struct Member<'a> {
     /// Its path from the folder, without the extension.
     pub name: String,
@@ -37,6 +40,7 @@ pub struct Member<'a> {
 /// The pictures among a folder's `files`, in natural order.
 ///
 /// One that is named by a number alone has that number. The others take the free numbers from 0 upwards.
+#[doc(hidden)]
 pub fn members<'a>(folder: &Source, files: &'a [Source]) -> Vec<Member<'a>> {
     let name = |file: &Source| {
         let path = &file.name()[folder.name().len() + 1..];

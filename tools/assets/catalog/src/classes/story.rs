@@ -15,6 +15,7 @@ pub static STORY: Class = Class {
 };
 
 /// Takes out `//` and `/* */` comments, and keeps each line in its place. It fails with the line of one that is not closed.
+#[doc(hidden)]
 pub fn without_comments(mut rest: &str) -> Result<String, usize> {
     let mut kept = String::with_capacity(rest.len());
     while let Some(place) = rest.find(['/', '\\']) {
@@ -37,6 +38,7 @@ pub fn without_comments(mut rest: &str) -> Result<String, usize> {
 }
 
 /// The file that a line includes, if it is an `INCLUDE`.
+#[doc(hidden)]
 pub fn include(line: &str) -> Option<&str> {
     line.trim().strip_prefix("INCLUDE").filter(|rest| rest.starts_with([' ', '\t'])).map(str::trim)
 }

@@ -59,7 +59,7 @@ for frame in [0, 3, 7, 11]:
 
 #[test]
 fn soak_other_peoples_animations_move_as_in_blender() {
-    if std::env::var_os("DC_SOAK").is_none() {
+    if !crate::support::is_soaking() {
         return eprintln!("skipped: set DC_SOAK=1");
     }
     let Some(corpus) = corpus::folder().filter(|_| has_blender()) else { return };

@@ -9,7 +9,8 @@ fn every_key_is_known_and_no_file_seems_cut_short() {
         if row.facts.contains("CHSC") {
             continue;
         }
-        let (_, warnings) = dc_assets::convert(&[row.path], &Project::new().output(""), &Default::default()).unwrap();
+        let warnings =
+            dc_assets::convert(&[row.path], &Project::new().output(""), &Default::default()).unwrap().warnings;
         for warning in warnings {
             let doubts = ["is unknown here", "the game's own", "cut short"];
             assert!(!doubts.iter().any(|doubt| warning.contains(doubt)), "{warning}");

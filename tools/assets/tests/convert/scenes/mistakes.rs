@@ -107,7 +107,7 @@ fn by_hand_a_missing_asset_is_a_warning_and_one_in_a_neighbouring_folder_is_foun
     let project = game();
     project.put("scenes/a.chscene", "Entities:\n- Model: models/hero.obj\n- Audio: assets\\sfx\\Bang.ogg");
     let converted = dc_assets::convert(&[project.asset("scenes/a.chscene")], &project.output(""), &Default::default());
-    let [warning] = &converted.unwrap().1[..] else { panic!() };
+    let [warning] = &converted.unwrap().warnings[..] else { panic!() };
     assert!(warning.contains("a.chscene:3: the sound assets\\sfx\\Bang.ogg is missing"), "{warning}");
     let file = project.read("a.dcscene");
     assert_eq!(Vec::from_iter(Scene::parse(&file).unwrap().assets), ["models/hero.dcmesh", "sfx/Bang.dcsnd"]);
@@ -138,5 +138,17 @@ fn huge_and_endless_input_is_refused() {
         }
         let message = project.inspect("0.chprefab").unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_newer_layout_is_refused_even_in_a_file_that_another_names() {
+    let project = Project::new();
+    project.put("a.chscene", "FormatVersion: 1\nEntities: [{Prefab: b.chprefab}]\n");
+    assert!(super::warnings(project.put("b.chprefab", "Entities: [{Tag: b}]\nformat_version: 1\n")).is_empty());
+    let message = project.put("b.chprefab", "Things: []\nFormatVersion: 2\n").inspect("a.chscene").unwrap_err();
+    assert!(message.to_string().contains("b.chprefab:2: version 2 is unknown here"), "{message}");
+    for wrong in ["0", "1.5", "new", "[1]"] {
+        project.put("b.chprefab", format!("FormatVersion: {wrong}\n")).assert_fails("must be the version");
     }
 }

@@ -60,5 +60,5 @@ fn reload(runner: &mut Runner) -> usize {
 }
 
 fn rounds(quick: u64) -> std::ops::Range<u64> {
-    0..if std::env::var_os("DC_SOAK").is_some() { quick * 50 } else { quick }
+    0..if crate::support::is_soaking() { quick * 50 } else { quick }
 }

@@ -70,7 +70,7 @@ impl Row {
     pub fn convert(&self) -> Project {
         let project = Project::new();
         let converted = dc_assets::convert(std::slice::from_ref(&self.path), &project.output(""), &Settings::default());
-        assert!(!converted.unwrap_or_else(|error| panic!("{error}")).0.is_empty(), "{} became nothing", self.name);
+        assert!(!converted.unwrap_or_else(|error| panic!("{error}")).files.is_empty(), "{} became nothing", self.name);
         project
     }
 

@@ -37,7 +37,7 @@ pub fn mutate(sample: &[u8], random: &mut Rng) -> Vec<u8> {
 
 /// `rounds`, or many more under `DC_SOAK=1`.
 pub fn rounds(rounds: usize) -> usize {
-    if std::env::var_os("DC_SOAK").is_some_and(|soak| soak == "1") { rounds * SOAK_FACTOR } else { rounds }
+    if super::is_soaking() { rounds * SOAK_FACTOR } else { rounds }
 }
 
 /// Damages the project's file `damaged` again and again, converting and inspecting `asset` each time. Each try must
@@ -48,7 +48,7 @@ pub fn survive(project: &Project, asset: &str, damaged: &str, count: usize) {
     let attempt = || {
         let inspected = project.inspect(asset).err();
         match dc_assets::convert(&[project.asset(asset)], &project.output(""), &settings) {
-            Ok((written, _)) => {
+            Ok(dc_assets::Converted { files: written, .. }) => {
                 let unreadable = written.iter().find_map(|path| dc_assets::inspect(path, &Default::default()).err());
                 inspected.into_iter().chain(unreadable).collect()
             }

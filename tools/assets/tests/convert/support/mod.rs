@@ -9,6 +9,11 @@ use std::path::PathBuf;
 use dc_assets::{Facts, Failure, Report, Settings};
 use dc_formats::Buffer;
 
+/// Whether slow tests run at their full length.
+pub fn is_soaking() -> bool {
+    std::env::var_os("DC_SOAK").is_some_and(|soak| soak == "1")
+}
+
 /// An assets folder and its output.
 pub struct Project(tempfile::TempDir);
 
