@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use dc_disc::{BootFile, Image, TrackKind};
+use dc_disc::{BootFile, Header, Image, TrackKind};
 use object::read::elf::ElfFile32;
 use object::{Architecture, LittleEndian, Object, ObjectSection, ObjectSegment, ObjectSymbol};
 use serde_json::json;
@@ -72,21 +72,31 @@ fn program(path: &Path) -> Result<Facts> {
 
 fn disc(path: &Path) -> dc_disc::Result<Facts> {
     let image = Image::open(path)?;
-    let (header, files) = (image.header()?, image.files()?);
+    // What keeps these from being read is among the findings.
+    let (header, files) = (image.header().ok(), image.files().ok());
+    let field = |read: fn(&Header) -> String| header.as_ref().map(read);
+    let findings = image.check()?.into_iter().map(|finding| {
+        let level = if finding.rule.is_warning() { "warning" } else { "fault" };
+        json!({ "level": level, "rule": finding.rule.name(), "message": finding.message })
+    });
     let tracks = image.tracks().iter().map(|track| {
         let kind = if track.kind == TrackKind::Audio { "audio" } else { "data" };
         json!({ "number": track.number, "session": track.session, "kind": kind, "start": track.start, "sectors": track.sectors })
     });
     Ok(Facts::new("disc", "cdi")
-        .with("title", header.title())
-        .with("maker", header.maker())
-        .with("product", header.product())
-        .with("version", header.version())
-        .with("date", header.date())
-        .with("regions", header.regions())
+        .with("title", field(Header::title))
+        .with("maker", field(Header::maker))
+        .with("product", field(Header::product))
+        .with("version", field(Header::version))
+        .with("date", field(Header::date))
+        .with("regions", field(Header::regions))
+        .with("vga", header.as_ref().map(Header::allows_vga))
         .with("sectors", image.lead_out())
-        .with("findings", image.check()?.iter().map(ToString::to_string).collect::<Vec<_>>())
+        .with("findings", findings.collect::<Vec<_>>())
         .with("tracks", tracks.collect::<Vec<_>>())
-        .with("items", files.len())
-        .with("files", files.iter().map(|file| json!({ "name": file.path, "size": file.size })).collect::<Vec<_>>()))
+        .with("items", files.as_ref().map(Vec::len))
+        .with(
+            "files",
+            files.iter().flatten().map(|file| json!({ "name": file.path, "size": file.size })).collect::<Vec<_>>(),
+        ))
 }

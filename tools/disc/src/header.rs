@@ -12,6 +12,8 @@ pub(crate) const BOOT_FILE_NAME: &str = "1ST_READ.BIN";
 /// Each letter has a place of its own in the header, and a region slot, in this order.
 pub(crate) const REGION_LETTERS: [char; 3] = ['J', 'U', 'E'];
 
+const SEGA: &str = "SEGA ENTERPRISES";
+
 const HARDWARE_MAKER: Range<usize> = 0x10..0x20;
 const DEVICE: Range<usize> = 0x20..0x30;
 const REGIONS: Range<usize> = 0x30..0x38;
@@ -34,7 +36,7 @@ impl Default for Header {
     fn default() -> Self {
         let mut header = Self { bytes: [b' '; SIZE] };
         header.bytes[..HARDWARE_ID.len()].copy_from_slice(HARDWARE_ID);
-        header.put(HARDWARE_MAKER, "SEGA ENTERPRISES");
+        header.put(HARDWARE_MAKER, SEGA);
         header.put(REGIONS, "JUE");
         header.put(PERIPHERALS, "E000F10");
         header.put(PRODUCT, "T0000");
@@ -114,7 +116,7 @@ impl Header {
     /// Sets the seven hexadecimal digits that list supported peripherals. A 1 in the sixth allows VGA.
     pub fn set_peripherals(&mut self, peripherals: &str) -> Result<()> {
         let digits = peripherals.trim().to_ascii_uppercase();
-        if digits.len() != 7 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        if !is_peripherals(&digits) {
             return Err(invalid("peripherals", peripherals, "must be seven hexadecimal digits, like E000F10"));
         }
         if !digits.ends_with('0') {
@@ -164,6 +166,11 @@ impl Header {
         self.text(PERIPHERALS)
     }
 
+    /// Whether a console boots the disc with a VGA cable.
+    pub fn allows_vga(&self) -> bool {
+        self.has_peripheral_bit(5)
+    }
+
     /// The name of the file that the console loads.
     pub fn boot_file_name(&self) -> String {
         self.text(BOOT_FILE)
@@ -178,6 +185,28 @@ impl Header {
         let mut header = self.clone();
         header.put(BOOT_FILE, BOOT_FILE_NAME);
         header.bytes
+    }
+
+    /// What is unusual in the fields that the boot ROM does not compare.
+    pub(crate) fn oddities(&self) -> Vec<String> {
+        let (crc, digits) = (self.crc(), self.peripherals());
+        let (maker, device) = (self.text(HARDWARE_MAKER), self.text(DEVICE));
+        let is_text = self.bytes.iter().all(|byte| matches!(byte, b' '..=b'~'));
+        let oddities = [
+            (!is_text, "is not ASCII padded with spaces".into()),
+            (maker != SEGA, format!("has {maker:?} where {SEGA:?} belongs")),
+            (
+                !device.starts_with(&crc),
+                format!("has {device:?}, but its product number and version have the CRC {crc}"),
+            ),
+            (!is_peripherals(&digits), format!("has {digits:?} for its peripherals, not seven hexadecimal digits")),
+            (self.has_peripheral_bit(6), "marks the program as one for Windows CE".into()),
+        ];
+        oddities.into_iter().filter_map(|(applies, oddity)| applies.then_some(oddity)).collect()
+    }
+
+    fn has_peripheral_bit(&self, digit: usize) -> bool {
+        char::from(self.bytes[PERIPHERALS][digit]).to_digit(16).is_some_and(|bits| bits & 1 != 0)
     }
 
     pub(crate) fn release_date(&self) -> Date {
@@ -212,14 +241,21 @@ impl Header {
         Ok(())
     }
 
+    fn crc(&self) -> String {
+        format!("{:04X}", Crc::<u16>::new(&CRC_16_IBM_3740).checksum(&self.bytes[PRODUCT.start..VERSION.end]))
+    }
+
     fn update_crc(&mut self) {
-        let crc = Crc::<u16>::new(&CRC_16_IBM_3740).checksum(&self.bytes[PRODUCT.start..VERSION.end]);
-        self.put(DEVICE, &format!("{crc:04X} CD-ROM1/1"));
+        self.put(DEVICE, &format!("{} CD-ROM1/1", self.crc()));
     }
 }
 
 fn invalid(field: &str, value: &str, cause: &str) -> Error {
     Error::new(format!("the disc's {field} {value:?} {cause}"))
+}
+
+fn is_peripherals(text: &str) -> bool {
+    text.len() == 7 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 fn is_digits(text: &str) -> bool {

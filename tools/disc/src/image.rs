@@ -95,6 +95,7 @@ impl Image {
 
     /// IP.BIN for a machine with no BIOS, which the licence screen calls. In that screen's place is a stub that leaves
     /// the processor as it would.
+    #[doc(hidden)]
     pub fn ip_bin_without_licence_screen(&self) -> Result<Vec<u8>> {
         let mut bytes = self.ip_bin()?;
         if !ip_bin::lacks_licence(&bytes) {
@@ -123,7 +124,8 @@ impl Image {
         self.read_extent(file.start, file.size)
     }
 
-    /// Finds what would stop a console from booting or reading the disc. This reads every data sector.
+    /// Finds what would stop a console from booting or reading the disc, and [what might](crate::Rule::is_warning).
+    /// This reads every data sector.
     pub fn check(&self) -> Result<Vec<Finding>> {
         check::check(self)
     }
@@ -138,6 +140,11 @@ impl Image {
             }
             Some(file) => self.read_file(&file),
         }
+    }
+
+    /// The length of each track's pregap.
+    pub(crate) fn pregaps(&self) -> impl Iterator<Item = u32> {
+        self.stored.iter().map(|stored| stored.pregap)
     }
 
     /// Whether `size` bytes from `start` lie in one data track.

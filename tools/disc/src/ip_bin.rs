@@ -15,16 +15,16 @@ const UNCACHED_ADDRESS: u32 = 0xAC00_8000;
 /// Where the header names the medium, after its CRC.
 const MEDIUM: Range<usize> = 0x25..0x2B;
 const TABLE_OF_CONTENTS: Range<usize> = 0x100..0x288;
-const REGION_SLOTS: Range<usize> = 0x3700..0x3800;
-const BOOTSTRAP_1: Range<usize> = 0x3800..0x6000;
-const LOGO: Range<usize> = 0x3820..0x3820 + logo::MAX_BYTES;
+pub(crate) const REGION_SLOTS: Range<usize> = 0x3700..0x3800;
+pub(crate) const BOOTSTRAP_1: Range<usize> = 0x3800..0x6000;
+pub(crate) const LOGO: Range<usize> = 0x3820..0x3820 + logo::MAX_BYTES;
 const BOOTSTRAP_2: Range<usize> = 0x6000..SIZE;
 
-const SLOT_SIZE: usize = 32;
+pub(crate) const SLOT_SIZE: usize = 32;
 /// The boot ROM compares these texts, spelling and all.
 const SLOT_TEXTS: [&str; 3] = ["For JAPAN,TAIWAN,PHILIPINES.", "For USA and CANADA.", "For EUROPE."];
 /// Slots are executed: `bra` to the next one, and `nop`.
-const SKIP_SLOT: [u8; 4] = [0x0E, 0xA0, 0x09, 0x00];
+pub(crate) const SKIP_SLOT: [u8; 4] = [0x0E, 0xA0, 0x09, 0x00];
 
 pub(crate) fn build(header: &Header, licence: Option<&Licence>, logo: Option<&Logo>) -> Vec<u8> {
     let mut ip_bin = vec![0; SIZE];

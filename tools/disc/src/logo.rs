@@ -10,8 +10,9 @@ use crate::files;
 pub(crate) const MAX_BYTES: usize = 8192;
 const MAX_WIDTH: u32 = 320;
 const MAX_HEIGHT: u32 = 90;
+const MAX_COLORS: usize = 128;
 /// Palette sizes to try in turn: fewer colours make longer runs.
-const PALETTE_SIZES: [usize; 8] = [128, 64, 32, 16, 12, 8, 6, 4];
+const PALETTE_SIZES: [usize; 8] = [MAX_COLORS, 64, 32, 16, 12, 8, 6, 4];
 /// The licence screen's grey. MR has no transparency.
 const BACKGROUND: Rgb = [0xC0; 3];
 const HEADER_BYTES: usize = 30;
@@ -52,6 +53,19 @@ impl Logo {
                 "is too detailed for a logo's {MAX_BYTES} bytes, even in 4 colours; use flat colours without dithering"
             )
         })
+    }
+}
+
+/// The limit that the logo in `bytes` is over, if there is one there.
+pub(crate) fn excess(bytes: &[u8]) -> Option<String> {
+    let fields: &[[u8; 4]; 7] = bytes.strip_prefix(b"MR")?.as_chunks().0.first_chunk()?;
+    let [size, _, _, width, height, _, colors] = fields.map(u32::from_le_bytes);
+    if width > MAX_WIDTH || height > MAX_HEIGHT {
+        Some(format!("is {width}×{height} pixels, and the limit is {MAX_WIDTH}×{MAX_HEIGHT}"))
+    } else if colors as usize > MAX_COLORS {
+        Some(format!("has {colors} colours, and the limit is {MAX_COLORS}"))
+    } else {
+        (size as usize > MAX_BYTES).then(|| format!("has {size} bytes, and the limit is {MAX_BYTES}"))
     }
 }
 

@@ -141,10 +141,14 @@ pub(crate) fn mode1_is_intact(sector: &Raw) -> bool {
     expected == *sector
 }
 
+pub(crate) fn is_form2(sector: &Raw) -> bool {
+    sector[SUBMODE] & SUBMODE_FORM2 != 0
+}
+
 pub(crate) fn mode2_is_intact(sector: &Raw) -> bool {
     let mut expected = *sector;
     expected[..HEAD].fill(0);
-    if sector[SUBMODE] & SUBMODE_FORM2 == 0 {
+    if !is_form2(sector) {
         add_form1_codes(&mut expected);
     } else if sector[FORM2_EDC..] != [0; 4] {
         // Form 2 has no ECC, and may leave its EDC at zero.

@@ -8,6 +8,8 @@ pub(crate) const SHORTEST_TRACK: u32 = 300;
 pub(crate) const RUN_OUT: u32 = 2;
 /// The first session's lead-out, then the second's lead-in and pregap.
 pub(crate) const SESSION_GAP: u32 = 11_400;
+/// The same after any other session, whose lead-out is shorter.
+pub(crate) const LATER_SESSION_GAP: u32 = 6_900;
 /// The last lead-out address that an 80-minute CD-R allows.
 pub(crate) const CD_CAPACITY: u32 = 359_849;
 /// Where a GD-ROM's outer area begins, with its third track.

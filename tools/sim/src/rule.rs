@@ -57,6 +57,15 @@ rules! {
     /// A track is too short to burn.
     DiscShortTrack "disc-short-track"
     "Pad each track to 300 sectors."
+    /// A disc has one session, or gaps that no drive would leave.
+    DiscLayout "disc-layout"
+    "Use two sessions, start the second 11,400 sectors after the first ends, and give tracks pregaps of 150."
+    /// Something that is read from a disc is in a Form 2 sector.
+    DiscSectorForm "disc-sector-form"
+    "Write data as Mode 2 Form 1."
+    /// A disc's IP.BIN has no code after its region slots.
+    DiscBootstrap "disc-bootstrap"
+    "Make IP.BIN again, with its bootstraps."
     /// Cache RAM was used while disabled.
     CacheRam "cache-ram"
     "Move the stack to main RAM before clearing CCR.ORA."
@@ -115,7 +124,7 @@ rules! {
     SerialFifo "serial-fifo"
     "Enable the transmitter, and check SCFDR2 before each access. TDFE stays set until it is cleared."
     /// An undefined value reached a branch, an address or a device.
-    Uninitialised "uninitialised"
+    Uninitialized "uninitialised"
     "Write the memory or register before using it."
     /// An address, command or mode that the simulator does not model was used.
     Unmodelled "unmodelled"

@@ -20,7 +20,7 @@ use crate::track::{CD_CAPACITY, mebibytes};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct BurnOptions {
-    /// The drive, as the burning program names it, like `/dev/sr0`. By default that program picks one.
+    /// The drive, as the burning program names it, like `/dev/sr0` or `1,0,0`. By default that program picks one.
     pub device: Option<String>,
     /// The writing speed. By default the burning program picks it.
     pub speed: Option<u32>,
@@ -36,13 +36,14 @@ impl Burner {
     pub fn burn(&self, image: impl AsRef<Path>, options: &BurnOptions, report: &mut dyn FnMut(&str)) -> Result<()> {
         let image = Image::open(image)?;
         refuse_if_larger(&image, CD_CAPACITY, "an 80-minute CD-R")?;
-        let findings: Vec<String> = image.check()?.into_iter().map(|finding| finding.message).collect();
-        if !findings.is_empty() {
+        let (warnings, faults): (Vec<_>, Vec<_>) = image.check()?.into_iter().partition(|it| it.rule.is_warning());
+        if !faults.is_empty() {
             return Err(Error::new(format!(
                 "nothing was burnt, because a console would refuse the disc:\n{}",
-                findings.join("\n")
+                Vec::from_iter(faults.into_iter().map(|fault| fault.message)).join("\n")
             )));
         }
+        warnings.iter().for_each(|warning| report(&format!("warning: {}", warning.message)));
         self.record(&image, options, report)
     }
 
@@ -79,7 +80,8 @@ impl Burner {
         drive.write(&first, folder)?;
         let start = drive.next_session_start()?.ok_or_else(|| {
             Error::new(
-                "the drive does not say where the second session can start; it may not support multi-session discs",
+                "the drive does not say where the second session can start; \
+                 it may not support multi-session discs, or the desktop may have mounted the first",
             )
         })?;
         let gap = second.gap_when_started_at(start)?;

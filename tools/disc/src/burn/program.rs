@@ -11,6 +11,16 @@ use crate::error::{Error, IoContext, Result};
 /// In order of preference: cdrskin cannot write Mode 2.
 const PROGRAMS: [&str; 3] = ["cdrecord", "wodim", "cdrskin"];
 
+const HOW_TO_INSTALL: &str = if cfg!(windows) {
+    "install cdrtools, or burn the CDI with ImgBurn or DiscJuggler"
+} else if cfg!(target_os = "macos") {
+    "install cdrtools, as with `brew install cdrtools`"
+} else {
+    "install one"
+};
+/// What `-msinfo` has cdrecord and wodim say of a disc whose last session is closed.
+const CLOSED: &str = "Cannot read first writable address";
+
 /// An installed cdrecord, wodim or cdrskin.
 #[derive(Clone, Debug)]
 pub struct Burner {
@@ -25,23 +35,22 @@ impl Burner {
         }
         let found = PROGRAMS.iter().find_map(|name| Self::at(name).ok());
         found.ok_or_else(|| {
-            Error::new("cannot find cdrecord, wodim or cdrskin; install one, or set DC_BURNER to its path")
+            Error::new(format!("cannot find cdrecord, wodim or cdrskin on PATH or in DC_BURNER; {HOW_TO_INSTALL}"))
         })
     }
 
     /// The program at a path, or of that name on `PATH`.
     pub fn at(program: impl AsRef<Path>) -> Result<Self> {
         let program = program.as_ref();
-        let mut candidates = Vec::new();
-        if program.components().count() == 1 {
-            let mut name = program.as_os_str().to_owned();
-            name.push(env::consts::EXE_SUFFIX);
-            let folders = env::var_os("PATH").unwrap_or_default();
-            candidates.extend(env::split_paths(&folders).map(|folder| folder.join(&name)));
-        } else {
-            candidates.push(program.to_owned());
-        }
-        let path = candidates.into_iter().find(|candidate| candidate.is_file());
+        let places: Vec<PathBuf> = match program.components().count() {
+            1 => {
+                env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|folder| folder.join(program)).collect()
+            }
+            _ => vec![program.to_owned()],
+        };
+        let mut candidates =
+            places.into_iter().flat_map(|place| [place.with_added_extension(env::consts::EXE_EXTENSION), place]);
+        let path = candidates.find(|candidate| candidate.is_file());
         let path =
             path.ok_or_else(|| Error::at(program, "no such program; name an installed cdrecord, wodim or cdrskin"))?;
         // It is run from the folder that holds the tracks.
@@ -106,7 +115,8 @@ impl<'a> Drive<'a> {
                 answer.trim()
             )));
         };
-        if self.next_session_start()?.is_some() {
+        let sessions = self.ask_of_sessions()?;
+        if next_start_in(&sessions).is_some() || sessions.contains(CLOSED) {
             return Err(Error::new(
                 "the disc in the drive has been written to, so nothing was burnt; insert a blank CD-R",
             ));
@@ -116,11 +126,11 @@ impl<'a> Drive<'a> {
 
     /// Where the next session would start, if the disc has a session and is still open.
     pub(super) fn next_session_start(&self) -> Result<Option<u32>> {
-        let answer = self.burner.ask(&self.arguments(&["-msinfo"]))?;
-        Ok(answer.lines().find_map(|line| {
-            let (last, next) = line.trim().split_once(',')?;
-            last.parse::<u32>().and(next.parse()).ok().filter(|&next| next > 0)
-        }))
+        Ok(next_start_in(&self.ask_of_sessions()?))
+    }
+
+    fn ask_of_sessions(&self) -> Result<String> {
+        self.burner.ask(&self.arguments(&["-msinfo"]))
     }
 
     pub(super) fn write(&self, session: &Session, folder: &Path) -> Result<()> {
@@ -168,9 +178,18 @@ impl<'a> Drive<'a> {
     }
 }
 
+fn next_start_in(answer: &str) -> Option<u32> {
+    answer.lines().find_map(|line| {
+        let (last, next) = line.trim().split_once(',')?;
+        last.parse::<u32>().and(next.parse()).ok().filter(|&next| next > 0)
+    })
+}
+
 fn quoted(word: String) -> String {
     if word.chars().all(|character| character.is_ascii_alphanumeric() || "-_=/.,:".contains(character)) {
         word
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }

@@ -151,6 +151,7 @@ fn trouble_stops_the_burn_at_once() {
         ("atip", "wodim: No disk / Wrong disk!", "No disk / Wrong disk!", 0),
         ("atip", &small, "holds 12005", 0),
         ("msinfo", "0,11702\n", "has been written to", 0),
+        ("msinfo", "wodim: Cannot read first writable address\n", "has been written to", 0),
         ("broken", "", "failed on session 1", 1),
         ("msinfo-after", "", "multi-session", 1),
         ("msinfo-after", "0,11704\n", "data-data layout", 1),
@@ -194,7 +195,7 @@ fn real_wodim_accepts_the_options() {
 fn real_cdrskin_accepts_the_last_session_on_its_emulated_drive() {
     let Ok(cdrskin) = Burner::at("cdrskin") else { return eprintln!("skipped: cdrskin is not on PATH") };
     let mut bench = Bench::new(Layout::AudioData);
-    bench.options.device = Some("stdio:/dev/null".into());
+    bench.options.device = Some(format!("stdio:{}", bench.path("drive").display()));
     let drive = Drive::new(&cdrskin, &bench.options).unwrap();
     assert!(!drive.writes_mode2());
     let [_, last] = Session::both(&bench.image).unwrap();

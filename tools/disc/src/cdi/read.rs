@@ -11,6 +11,8 @@ use crate::track::{PREGAP, Track, TrackKind};
 
 const LARGEST_FOOTER: u64 = 1 << 20;
 const MOST_TRACKS: usize = 99;
+/// The strings in each of a track's blocks of CD-Text.
+const CD_TEXT_FIELDS: u32 = 18;
 /// A sector's address has two digits for the minutes.
 const ADDRESSES: u32 = 100 * 60 * 75;
 
@@ -21,6 +23,7 @@ pub(crate) struct StoredTrack {
     /// The file offset of the first sector after the pregap.
     pub(crate) offset: u64,
     pub(crate) sector_size: usize,
+    pub(crate) pregap: u32,
 }
 
 /// Gives at least one track. They are in order, and lie wholly inside the file.
@@ -55,7 +58,7 @@ fn tracks(mut footer: Fields, version: u32, sector_bytes: u64) -> Option<Vec<Sto
             let sound = tracks.len() < MOST_TRACKS
                 && start.checked_add(described.sectors)? <= ADDRESSES
                 && start >= tracks.last().map_or(0, |last| last.track.end())
-                && described.total >= described.pregap + described.sectors
+                && described.total >= described.pregap.checked_add(described.sectors)?
                 && (described.kind != TrackKind::Audio || described.sector_size >= RAW)
                 && (described.kind != TrackKind::Mode1 || described.sector_size != RAW - HEAD);
             if !sound {
@@ -64,7 +67,7 @@ fn tracks(mut footer: Fields, version: u32, sector_bytes: u64) -> Option<Vec<Sto
             let Description { kind, pregap, sectors, total, sector_size, .. } = described;
             let track = Track { number: tracks.len() as u8 + 1, session, kind, start, sectors };
             let bytes = |sectors: u32| u64::from(sectors) * sector_size as u64;
-            tracks.push(StoredTrack { track, offset: offset + bytes(pregap), sector_size });
+            tracks.push(StoredTrack { track, offset: offset + bytes(pregap), sector_size, pregap });
             offset += bytes(total);
         }
         footer.skip(if version == VERSION_2 { 12 } else { 13 })?;
@@ -121,7 +124,11 @@ impl Fields<'_> {
         let indices = self.count()?;
         let pregap = self.word()?;
         let sectors = (1..indices).try_fold(0u32, |sum, _| sum.checked_add(self.word()?))?;
-        let kind = *TRACK_KINDS.get(self.skip(6)?.word()? as usize)?;
+        for _ in 0..self.word()?.checked_mul(CD_TEXT_FIELDS)? {
+            let [length] = self.take()?;
+            self.skip(length.into())?;
+        }
+        let kind = *TRACK_KINDS.get(self.skip(2)?.word()? as usize)?;
         let pregap_address = self.skip(12)?.word()?;
         let total = self.word()?;
         let sector_size = *SECTOR_SIZES.get(self.skip(16)?.word()? as usize)?;

@@ -106,11 +106,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks that every folder can be read, and that every file lies in a data track.
-    pub(crate) fn verify(&self) -> Result<()> {
+    pub(crate) fn verified(self) -> Result<Self> {
         let files = [self.walk(&self.primary, Naming::Primary)?, self.long_named_files()?].concat();
         match files.iter().find(|file| !self.image.has_extent(file.start, file.size)) {
             Some(file) => Err(self.misplaced(file)),
-            None => Ok(()),
+            None => Ok(self),
         }
     }
 

@@ -75,6 +75,52 @@ fn faults_in_ip_bin_are_found() {
     assert_eq!(rules(0x30, b"E  "), [Rule::RegionSlot]);
     assert_eq!(rules(0x60, b"2ND"), [Rule::BootFile]);
     assert_eq!(patient.rules(&[(Patient::place(0x31), b" "), (Patient::place(0x3724), b"f")]), []);
+    assert_eq!(rules(0x37E0, b"\0\0"), [Rule::RegionSlot], "a slot that no region uses is run too");
+    assert_eq!(rules(0x3800, b"\0\0"), [Rule::Bootstrap]);
+}
+
+#[test]
+fn oddities_in_ip_bin_are_warnings() {
+    let patient = Patient::new();
+    for (offset, patch, rule, words) in [
+        (0x10, &b"X"[..], Rule::Header, "XEGA"),
+        (0x20, b"0000", Rule::Header, "CRC B6D8"),
+        (0x38, b"G", Rule::Header, "hexadecimal"),
+        (0x3E, b"1", Rule::Header, "Windows CE"),
+        (0xFF, b"\0", Rule::Header, "padded with spaces"),
+        (0x100, b"TOC1", Rule::Header, "table of contents"),
+        (0x3822, &8193u32.to_le_bytes(), Rule::Logo, "8193 bytes"),
+        (0x382E, &321u32.to_le_bytes(), Rule::Logo, "321×"),
+        (0x3832, &91u32.to_le_bytes(), Rule::Logo, "×91"),
+        (0x383A, &129u32.to_le_bytes(), Rule::Logo, "129 colours"),
+    ] {
+        let findings = patient.patched(&[(Patient::place(offset), patch)]).check().unwrap();
+        let warnings = Vec::from_iter(findings.iter().filter(|finding| finding.rule.is_warning()));
+        assert!(matches!(warnings[..], [it] if it.rule == rule && it.message.contains(words)), "{findings:?}");
+    }
+    let allows_vga = |digit| patient.patched(&[(Patient::place(0x3D), digit)]).header().unwrap().allows_vga();
+    assert_eq!([b"0", b"1"].map(|digit| allows_vga(digit)), [false, true]);
+}
+
+#[test]
+fn a_boot_file_must_be_flat_and_named_in_capitals() {
+    let patient = Patient::new();
+    assert_eq!(patient.rules_with_boot_file(b"\x7FELF"), [Rule::BootFile]);
+    let scrambled_elf = patient.shop.image(&patient.shop.disc(&patient.shop.get("game.elf"), Layout::AudioData));
+    assert_eq!(broken_rules(&scrambled_elf), [Rule::LicenceAbsent, Rule::BootFile]);
+
+    let record = patient.find(b"1ST_READ.BIN;1", IP_BIN);
+    let findings = patient.patched(&[(Patient::place(0x60), b"1st"), (record, b"1st")]).check().unwrap();
+    assert!(findings[1].rule == Rule::BootFile && findings[1].message.contains("capitals"), "{findings:?}");
+}
+
+#[test]
+fn form_2_is_a_fault_only_where_it_is_read() {
+    let patient = Patient::new();
+    let rules = |sector: usize| patient.rules(&[(Patient::place(sector * 2048) - 6, &[0x28])]);
+    let file = (patient.patched(&[]).files().unwrap()[1].start - 11_702) as usize;
+    assert_eq!([0, 18, file].map(rules), [[Rule::SectorForm]; 3]);
+    assert_eq!(rules(file + 1), []);
 }
 
 #[test]
@@ -108,7 +154,7 @@ fn bad_sectors_and_short_tracks_are_found() {
     let findings = patient.patched(&[(IP_BIN + 100 * SECTOR + 2300, b"X")]).check().unwrap();
     assert!(findings[1].rule == Rule::ErrorCodes && findings[1].message.contains("11802"), "{findings:?}");
     let length = patient.find(&302u32.to_le_bytes(), patient.footer());
-    assert_eq!(patient.rules(&[(length, &299u32.to_le_bytes())]), [Rule::ShortTrack]);
+    assert_eq!(patient.rules(&[(length, &299u32.to_le_bytes())]), [Rule::ShortTrack, Rule::Layout]);
 }
 
 #[test]

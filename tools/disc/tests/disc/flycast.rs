@@ -114,7 +114,7 @@ fn every_image_boots_through_the_licence_screen() {
 
 #[test]
 fn every_image_boots_when_padded() {
-    if std::env::var_os("DC_SOAK").is_none() {
+    if std::env::var_os("DC_SOAK").is_none_or(|value| value != "1") {
         return eprintln!("skipped: set DC_SOAK=1 to write 800 MB for each");
     }
     boot(None, true);

@@ -5,6 +5,7 @@ mod building;
 mod damage;
 mod elf;
 mod flycast;
+mod foreign;
 mod licence;
 mod peers;
 mod sheets;

@@ -104,7 +104,7 @@ fn nothing_of_the_users_is_replaced_and_a_failure_leaves_the_old_image() {
 
 #[test]
 fn padding_moves_the_files_to_the_rim() {
-    if std::env::var_os("DC_SOAK").is_none() {
+    if std::env::var_os("DC_SOAK").is_none_or(|value| value != "1") {
         return eprintln!("skipped: set DC_SOAK=1 to write 800 MB");
     }
     let shop = Workshop::new();

@@ -57,6 +57,8 @@ fn the_licence_screen_is_not_run() {
 #[test]
 fn a_faulty_disc_breaks_its_rule() {
     const SECTOR: usize = 2336;
+    /// From a track's length in the footer to its address.
+    const AUDIO_ADDRESS: usize = 26;
     let folder = tempfile::tempdir().unwrap();
     let path = disc(folder.path());
     let good = fs::read(&path).unwrap();
@@ -73,6 +75,9 @@ fn a_faulty_disc_breaks_its_rule() {
         (Rule::DiscExtents, root_extent, &[20, 0, 0, 0, 0, 0, 0, 20]),
         (Rule::DiscBootFile, in_ip_bin(0x60), b"X"),
         (Rule::DiscShortTrack, audio_length, &299_u32.to_le_bytes()),
+        (Rule::DiscLayout, audio_length + AUDIO_ADDRESS, &[10]),
+        (Rule::DiscSectorForm, in_ip_bin(0) - 6, &[0x28]),
+        (Rule::DiscBootstrap, in_ip_bin(0x3800), &[0, 0]),
         (Rule::DiscErrorCodes, in_ip_bin(0) + 2048, &[1, 2, 3, 4]),
     ] {
         let mut image = good.clone();
