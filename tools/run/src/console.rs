@@ -72,10 +72,7 @@ impl Console {
             Platform::Console => Box::new(DcTool::start(image, setup)?),
             Platform::Simulator => Box::new(Simulator::start(image, setup, window)?),
         };
-        let elf = match image {
-            Image::Elf(path) => Some(path.clone()),
-            Image::Disc { symbols, .. } => symbols.clone(),
-        };
+        let elf = image.elf().map(PathBuf::from);
         Ok(Self {
             machine,
             decoder: Decoder::default(),

@@ -5,7 +5,7 @@ mod reset;
 mod tool;
 mod upload;
 
-use crate::flycast::process;
+use crate::process;
 use anyhow::{Context, Error, Result, bail, ensure};
 pub use files::FolderState;
 use files::HostFolder;
@@ -19,13 +19,36 @@ pub(crate) use tool::DcTool;
 /// The rate at which dcload-serial waits for `dc-tool`.
 const FIRST_BAUD: u32 = 57_600;
 
+const USUAL_DEVICE: &str = if cfg!(windows) {
+    "COM3"
+} else if cfg!(target_os = "macos") {
+    "/dev/cu.usbserial-0001"
+} else {
+    "/dev/ttyUSB0"
+};
+
 /// Where a console is.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Address {
     /// dcload-serial, on this device.
     Serial(String),
     /// dcload-ip, at this host, which may be followed by a port.
     Ip(String),
+}
+
+impl Address {
+    /// What follows `dc-tool -t`.
+    fn for_tool(&self) -> String {
+        let is_com_port = |name: &str| {
+            name.to_ascii_uppercase().strip_prefix("COM").is_some_and(|number| number.parse::<u16>().is_ok())
+        };
+        match self {
+            // Windows knows only COM1 to COM9 by their bare names. Elsewhere the path is absolute by now.
+            Self::Serial(device) if is_com_port(device) => format!(r"\\.\{device}"),
+            Self::Serial(target) | Self::Ip(target) => target.clone(),
+        }
+    }
 }
 
 impl FromStr for Address {
@@ -36,7 +59,7 @@ impl FromStr for Address {
         let place = place.trim();
         match kind.trim().to_ascii_lowercase().as_str() {
             "serial" => {
-                ensure!(!place.is_empty(), "name the device too, as in serial:/dev/ttyUSB0");
+                ensure!(!place.is_empty(), "name the device too, as in serial:{USUAL_DEVICE}");
                 Ok(Self::Serial(place.into()))
             }
             "ip" => {
@@ -72,7 +95,7 @@ pub fn find_dc_tool(is_serial: bool) -> Result<PathBuf> {
 
 /// The link to a console, which lasts for any number of uploads.
 pub struct Dcload {
-    /// The serial link's rate, where `dc-tool`'s own will not do.
+    /// The serial link's rate, where `dc-tool`'s own will not do. A link over IP ignores it.
     pub baud: Option<u32>,
     /// More options for `dc-tool`.
     pub tool_options: Vec<String>,
@@ -83,6 +106,12 @@ pub struct Dcload {
     address: Address,
     tool: PathBuf,
     state: Mutex<State>,
+}
+
+impl fmt::Debug for Dcload {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Dcload").field("address", &self.address).field("tool", &self.tool).finish_non_exhaustive()
+    }
 }
 
 struct State {
@@ -100,6 +129,10 @@ impl Dcload {
             && cfg!(unix)
         {
             std::fs::metadata(&device).with_context(|| format!("cannot find {device}; is the adapter plugged in?"))?;
+            // Opening one of these waits for a carrier, which the cable does not have.
+            if let Some(name) = device.strip_prefix("/dev/tty.") {
+                bail!("{device} is for incoming calls; use serial:/dev/cu.{name}");
+            }
             // dc-tool runs in another folder.
             *device = std::path::absolute(&device)?.display().to_string();
         }
@@ -137,5 +170,12 @@ mod tests {
         for bad in ["serial", "serial:", "ip:", "ip:a b", "ip:dc:0", "ip:dc:65536", "ip:dc:+1", "ip:::1", "usb:1"] {
             assert!(bad.parse::<Address>().is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn only_com_ports_are_respelt_for_dc_tool() {
+        let given =
+            ["serial:com12", "serial:/dev/COM3", "ip:com1"].map(|text| text.parse::<Address>().unwrap().for_tool());
+        assert_eq!(given, [r"\\.\com12", "/dev/COM3", "com1"]);
     }
 }

@@ -1,36 +1,31 @@
 //! Runs the user's Flycast with a configuration of our own, a frame at a time.
 
 mod debugging;
+mod home;
 mod input;
-pub(crate) mod process;
-mod screen;
 mod settings;
 
 use crate::console::{Event, Machine};
+use crate::process::{self, Process, START_LIMIT, log_tail};
+use crate::text_mode::untranslated;
+use crate::xvfb::Screen;
 use crate::{Image, Picture, Setup};
 use anyhow::{Context, Result, bail, ensure};
 use debugging::Debugging;
+use home::{Home, System};
 pub use input::flycast_can_play;
-use process::Process;
-pub(crate) use screen::Screen;
-pub use screen::find_xvfb;
 pub(crate) use settings::configuration;
 use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdout, Command, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
 
-const SCRIPT: &str = include_str!("flycast/lockstep.lua");
-/// What that script prints after each frame. It cannot occur in UTF-8.
+/// What lockstep.lua prints after each frame. It cannot occur in UTF-8.
 const FRAME_MARK: &[u8] = b"\xFF\0frame\0\xFE";
 
-/// How long a process may take to start, or a frame to finish, on a busy machine.
-const START_LIMIT: Duration = Duration::from_secs(60);
-const CARD_FILE: &str = "data/flycast/vmu_save_A1.bin";
 const CARD_SIZE: u64 = 128 * 1024;
 
 const SETTINGS: &[&str] = &[
@@ -59,16 +54,22 @@ const HEADLESS_SETTINGS: &[&str] = &[
     "window:height=480",
 ];
 
-/// Finds the user's Flycast: `DC_FLYCAST`, else on `PATH`. A `DC_FLYCAST` that names no program is an error.
+/// Finds the user's Flycast: `DC_FLYCAST`, else on `PATH`, else among a Mac's applications.
+/// A `DC_FLYCAST` that names no program is an error.
 pub fn find_flycast() -> Result<Option<PathBuf>> {
-    process::find("DC_FLYCAST", &["flycast", "Flycast"])
+    let among_applications = || {
+        let roots = std::env::home_dir().into_iter().chain([PathBuf::from("/")]);
+        let mut programs = roots.map(|root| process::inside_bundle(&root.join("Applications/Flycast.app")));
+        programs.find(|program| System::THIS == System::MacOs && program.is_file())
+    };
+    Ok(process::find("DC_FLYCAST", &["flycast", "Flycast"])?.or_else(among_applications))
 }
 
 pub(crate) struct Flycast {
     // Dropped in this order: the emulator, its screen, their files.
     process: Process,
     screen: Option<Screen>,
-    folder: TempDir,
+    home: Home,
     events: Receiver<Event>,
     /// What happened while a screenshot waited for the end of a frame.
     overtaken: VecDeque<Event>,
@@ -86,48 +87,43 @@ impl Flycast {
         let program = find_flycast()?
             .context("Flycast is not on PATH; install it, name it with DC_FLYCAST, or use `--on sim`")?;
         let input = input::Playback::new(&setup.input, setup.headless)?;
-        let folder = tempfile::Builder::new().prefix("cargo-dc-flycast").tempdir()?;
-        let home = folder.path();
-        fs::create_dir_all(home.join("config/flycast"))?;
-        fs::create_dir_all(home.join("data/flycast"))?;
-        fs::write(home.join("config/flycast/flycast.lua"), SCRIPT)?;
+        let home = Home::new(System::THIS)?;
         if let Some(card) = setup.vmu.as_ref().filter(|card| card.exists()) {
             let size = fs::metadata(card)?.len();
             ensure!(size == CARD_SIZE, "{} has {size} bytes, but a VMU's image has {CARD_SIZE}", card.display());
-            fs::copy(card, home.join(CARD_FILE)).with_context(|| format!("cannot read {}", card.display()))?;
+            fs::copy(card, home.card()).with_context(|| format!("cannot read {}", card.display()))?;
         }
 
         let mut chosen = vec![settings::option("cable", &setup.cable.to_string())?];
         chosen.extend(configuration(&setup.settings)?);
         let (sender, events) = mpsc::channel();
         let debugging = setup.gdb.as_ref().map(|gdb| Debugging::prepare(gdb, sender.clone())).transpose()?;
-        let mut command = Command::new(program);
+        let mut command = home.command(&program)?;
         command.args(["-config", &SETTINGS.join(","), "-config", &chosen.join(",")]);
-        let screen = setup.headless.then(|| Screen::start(home)).transpose()?;
+        let screen = setup.headless.then(|| Screen::start(home.path())).transpose()?;
         if let Some(screen) = &screen {
             command
                 .args(["-config", &HEADLESS_SETTINGS.join(",")])
                 .env("DISPLAY", &screen.display)
                 .env("SDL_VIDEODRIVER", "x11")
-                .env_remove("WAYLAND_DISPLAY");
+                .env_remove("WAYLAND_DISPLAY")
+                // The script runs it from another folder.
+                .envs(input::find_xdotool().ok().flatten().map(|path| ("DC_XDOTOOL", path)));
         }
         command.args(debugging.iter().flat_map(|debugging| ["-config".into(), debugging.settings()]));
         let mut process = Process::start(
             command
-                .arg(named_for_flycast(image, home)?)
-                .current_dir(home)
-                .env("XDG_CONFIG_HOME", home.join("config"))
-                .env("XDG_DATA_HOME", home.join("data"))
+                .arg(named_for_flycast(image, home.path())?)
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped())
-                .stderr(File::create(home.join("flycast.log"))?),
+                .stderr(File::create(home.log())?),
         )?;
         let output = process.0.stdout.take().context("Flycast has no output")?;
-        std::thread::spawn(move || forward(output, &sender));
+        std::thread::spawn(move || forward(untranslated(output), &sender));
         Ok(Self {
             process,
             screen,
-            folder,
+            home,
             events,
             overtaken: VecDeque::new(),
             input,
@@ -149,7 +145,7 @@ impl Flycast {
             let _ = script.write_all(format!("{calls}\n").as_bytes());
             self.released_at = Instant::now();
         }
-        let log = self.log();
+        let log = self.home.log();
         if self.debugging.is_some() && self.process.0.try_wait()?.is_some() {
             return self.explain_end();
         }
@@ -181,7 +177,7 @@ impl Flycast {
             Err(RecvTimeoutError::Timeout) => bail!(
                 "Flycast showed no frame for {} seconds; it must be a build with Lua, and have OpenGL{}",
                 START_LIMIT.as_secs(),
-                log_tail(&self.log())
+                log_tail(&self.home.log())
             ),
         }
     }
@@ -189,20 +185,16 @@ impl Flycast {
     fn explain_end(&mut self) -> Result<Event> {
         self.process.wait_for(Duration::from_secs(5));
         let is_clean = self.process.0.try_wait()?.is_some_and(|status| status.success());
-        let log = fs::read(self.log()).unwrap_or_default();
+        let log = fs::read(self.home.log()).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);
         if let Some((_, reason)) = log.split_once("Flycast has stopped: ") {
             return Ok(Event::Stopped(format!("Flycast stopped: {}", reason.lines().next().unwrap_or_default())));
         }
         match (is_clean && self.screen.is_none(), self.frames) {
             (true, _) => Ok(Event::Closed),
-            (false, 0) => bail!("Flycast ended before its first frame{}", log_tail(&self.log())),
-            (false, _) => Ok(Event::Stopped(format!("Flycast ended unexpectedly{}", log_tail(&self.log())))),
+            (false, 0) => bail!("Flycast ended before its first frame{}", log_tail(&self.home.log())),
+            (false, _) => Ok(Event::Stopped(format!("Flycast ended unexpectedly{}", log_tail(&self.home.log())))),
         }
-    }
-
-    fn log(&self) -> PathBuf {
-        self.folder.path().join("flycast.log")
     }
 }
 
@@ -233,7 +225,7 @@ impl Machine for Flycast {
         // The script ends Flycast when its input ends, and only then is the card's file complete.
         drop(self.process.0.stdin.take());
         let has_ended = self.process.wait_for(Duration::from_secs(20));
-        let saved = fs::read(self.folder.path().join(CARD_FILE)).unwrap_or_default();
+        let saved = fs::read(self.home.card()).unwrap_or_default();
         ensure!(
             has_ended && saved.len() as u64 == CARD_SIZE,
             "Flycast did not close its memory card, so {} is unchanged",
@@ -258,7 +250,7 @@ fn named_for_flycast(image: &Image, folder: &Path) -> Result<PathBuf> {
 }
 
 /// Splits Flycast's output into the program's bytes and the ends of frames.
-fn forward(mut output: ChildStdout, events: &Sender<Event>) {
+fn forward(mut output: impl Read, events: &Sender<Event>) {
     let mut pending = Vec::new();
     let mut buffer = [0; 4096];
     while let Ok(count @ 1..) = output.read(&mut buffer) {
@@ -274,16 +266,5 @@ fn forward(mut output: ChildStdout, events: &Sender<Event>) {
             pending.clear();
             let _ = events.send(Event::Frame);
         }
-    }
-}
-
-/// The end of a log, to follow an error message.
-pub(crate) fn log_tail(path: &Path) -> String {
-    let log = fs::read(path).unwrap_or_default();
-    let log = String::from_utf8_lossy(&log);
-    let lines: Vec<&str> = log.lines().collect();
-    match &lines[lines.len().saturating_sub(8)..] {
-        [] => String::new(),
-        tail => format!(". Its log ends:\n    {}", tail.join("\n    ")),
     }
 }

@@ -25,6 +25,12 @@ pub struct Gdb {
     on_ready: Arc<dyn Fn(u16) + Send + Sync>,
 }
 
+impl std::fmt::Debug for Gdb {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Gdb").field("port", &self.port).field("server", &self.server).finish_non_exhaustive()
+    }
+}
+
 /// Who answers GDB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GdbServer {
@@ -36,7 +42,7 @@ pub enum GdbServer {
 
 /// Finds the user's GDB: `DC_GDB`, else on `PATH`.
 pub fn find_gdb() -> Result<Option<PathBuf>> {
-    crate::flycast::process::find("DC_GDB", &["gdb-multiarch", "sh-elf-gdb", "gdb"])
+    crate::process::find("DC_GDB", &["gdb-multiarch", "sh-elf-gdb", "gdb"])
 }
 
 impl Platform {
@@ -78,7 +84,7 @@ impl Gdb {
     }
 
     /// Waits for GDB, and joins it to another program's server at `port` of 127.0.0.1, which may take a while to open.
-    pub fn relay_to(&self, port: u16) -> Result<()> {
+    pub(crate) fn relay_to(&self, port: u16) -> Result<()> {
         self.listen().map(|listener| relay(listener, port))
     }
 }

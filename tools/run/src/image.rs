@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// Something that boots.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Image {
     /// A program, loaded straight into memory, with no disc in the drive.
     Elf(PathBuf),
@@ -35,7 +36,8 @@ impl Image {
     }
 
     /// Tells an ELF from a disc image by its contents, and checks that it can boot.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         let mut magic = Vec::new();
         File::open(path)
             .and_then(|file| file.take(4).read_to_end(&mut magic))

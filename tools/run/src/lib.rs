@@ -2,6 +2,8 @@
 //!
 //! A program talks to its runner over the console link: plain text, with control messages such as its exit code
 //! framed as `ESC _ dc:KEY=VALUE ESC \`. [`run`] passes on the text and acts on the messages.
+//!
+//! Errors are [`anyhow::Error`]s, meant to be shown with `{:#}`.
 
 mod console;
 mod crash;
@@ -13,17 +15,20 @@ mod link;
 mod lxdream;
 mod orders;
 mod picture;
+mod process;
 mod program;
 mod sent_screen;
 mod settings;
 mod simulator;
 mod stream;
+#[doc(hidden)]
 pub mod testing;
+mod text_mode;
+mod xvfb;
 
-pub use crash::CrashTrace;
 pub use dc_sim::{Cable, InputScript, Rule, Symbols};
-pub use dcload::{Address, Dcload, FolderState, find_dc_tool};
-pub use flycast::{find_flycast, find_xvfb, flycast_can_play};
+pub use dcload::{Address, Dcload};
+pub use flycast::find_flycast;
 pub use gdb::{Gdb, GdbServer, find_gdb};
 pub use image::Image;
 pub use lxdream::find_lxdream;
@@ -33,12 +38,22 @@ pub use program::{Outcome, RunOptions, run};
 pub use settings::MachineSettings;
 pub use simulator::profile_files;
 
+// For `cargo dc` alone, as `testing` is.
+#[doc(hidden)]
+pub use {
+    crash::CrashTrace,
+    dcload::{FolderState, find_dc_tool},
+    flycast::flycast_can_play,
+    xvfb::find_xvfb,
+};
+
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Where a program runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Platform {
     /// The user's copy of the Flycast emulator.
     Flycast,
@@ -69,7 +84,7 @@ impl fmt::Display for Platform {
 }
 
 /// The machine that a program runs on, and what is plugged into it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Setup {
     /// The emulator or simulator.
@@ -102,6 +117,7 @@ pub struct Setup {
 
 impl Setup {
     /// The platform, for the end of a sentence: `in Flycast`, `on serial:/dev/ttyUSB0`.
+    #[doc(hidden)]
     pub fn whereabouts(&self) -> String {
         self.dcload.as_ref().map_or(format!("in {}", self.platform), |link| format!("on {}", link.address()))
     }

@@ -3,9 +3,9 @@
 //! It poses as dcload, so the program's text comes on its standard output, and screenshots come the same way as from a console.
 
 use crate::console::{Event, Machine};
-use crate::flycast::process::{self, Process};
-use crate::flycast::{Screen, find_xvfb, log_tail};
+use crate::process::{self, Process, log_tail};
 use crate::stream::{Stream, WallClock};
+use crate::xvfb::{Screen, find_xvfb};
 use crate::{Gdb, Image, Picture, Setup};
 use anyhow::{Context, Result, bail};
 use std::fs::{self, File};
@@ -42,7 +42,8 @@ const FLASH_SIZE: usize = 128 * 1024;
 
 /// Finds the user's lxdream: `DC_LXDREAM`, else on `PATH`.
 pub fn find_lxdream() -> Result<PathBuf> {
-    process::find("DC_LXDREAM", &["lxdream"])?.context("lxdream is not on PATH; install it, or name it with DC_LXDREAM")
+    process::find("DC_LXDREAM", &["lxdream"])?
+        .context("lxdream is not on PATH; install it, name it with DC_LXDREAM, or use `--on sim`")
 }
 
 pub(crate) struct Lxdream {
@@ -85,7 +86,9 @@ impl Lxdream {
             match &screen {
                 Some(screen) => command.env("DISPLAY", &screen.display),
                 None if setup.orders.send_screen || setup.gdb.is_some() => {
-                    bail!("without a window, lxdream needs Xvfb for screenshots and for GDB; install it")
+                    bail!(
+                        "without a window, lxdream needs Xvfb for screenshots and for GDB; install it, or use `--on sim`"
+                    )
                 }
                 None => command.arg("-H"),
             };

@@ -16,7 +16,23 @@ pub struct Picture {
     pub(crate) pixels: Vec<[u8; 3]>,
 }
 
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Picture({}x{})", self.width, self.height)
+    }
+}
+
 impl Picture {
+    /// Its width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Its height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
     /// The red, green and blue of a pixel, counted from the top left.
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 3]> {
         (x < self.width && y < self.height).then(|| self.pixels[(y * self.width + x) as usize])

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// When to stop a program that does not stop itself, and what to keep.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RunOptions {
     /// Stop after this many frames, counted from power-on.
@@ -22,7 +22,8 @@ pub struct RunOptions {
 }
 
 /// Why a run ended.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Outcome {
     /// The program ended with this code.
     Exited(i32),

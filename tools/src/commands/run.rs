@@ -290,5 +290,9 @@ fn conclude(outcome: Outcome, interrupted_code: u8) -> u8 {
             status::error(report.trim_end());
             STOPPED
         }
+        other => {
+            status::error(&format!("the run ended: {other:?}"));
+            STOPPED
+        }
     }
 }

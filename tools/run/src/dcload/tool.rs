@@ -3,8 +3,9 @@
 use super::upload::Program;
 use super::{Address, Dcload, FIRST_BAUD, reset};
 use crate::console::{Event, Machine};
-use crate::flycast::process::Process;
+use crate::process::Process;
 use crate::stream::{Stream, WallClock};
+use crate::text_mode::untranslated;
 use crate::{Gdb, Image, Picture, Setup};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
@@ -95,15 +96,18 @@ impl DcTool {
         let (elf, bytes) = self.program.upload(&std::mem::take(&mut state.resident));
         let file = tempfile::Builder::new().prefix("cargo-dc-upload").suffix(".elf").tempfile()?.into_temp_path();
         std::fs::write(&file, elf)?;
-        let (Address::Serial(target) | Address::Ip(target)) = &self.link.address;
         let mut command = Command::new(&self.link.tool);
-        command.args(["-t", target]).args(&self.link.tool_options).current_dir(state.folder.path());
-        command.args(self.link.baud.iter().flat_map(|baud| ["-b".into(), baud.to_string()]));
-        command.args(self.gdb.as_ref().map(|_| "-g")).arg("-x").arg(&file);
+        command.args(["-t", &self.link.address.for_tool()]).args(&self.link.tool_options);
+        // dcload-ip's dc-tool gives up at an option that it does not know.
+        let baud = self.link.baud.filter(|_| matches!(self.link.address, Address::Serial(_)));
+        command.args(baud.iter().flat_map(|baud| ["-b".into(), baud.to_string()]));
+        // On Windows it cannot open every name, and the temporary folder has the user's in it.
+        let from_folder = Path::new("..").join(file.file_name().unwrap_or_default());
+        command.current_dir(state.folder.path()).args(self.gdb.as_ref().map(|_| "-g")).arg("-x").arg(from_folder);
         let (reader, writer) = std::io::pipe()?;
         let process = Process::start(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?;
         self.attempts_made += 1;
-        Ok(Attempt { process, output: Stream::new(reader), log: String::new(), bytes, _file: file })
+        Ok(Attempt { process, output: Stream::new(untranslated(reader)), log: String::new(), bytes, _file: file })
     }
 
     fn upload(&mut self) -> Result<Event> {
@@ -263,6 +267,8 @@ impl Attempt {
         let lines: Vec<&str> = self.log.lines().collect();
         let hint = if self.log.contains("Permission denied") {
             "\nOn Linux, join the group that owns the device."
+        } else if self.log.contains("Error opening com port") {
+            "\nDevice Manager gives the port's number. Close any other program that has it open."
         } else {
             ""
         };

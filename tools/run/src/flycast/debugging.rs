@@ -2,6 +2,7 @@
 
 use crate::console::Event;
 use crate::gdb::{self, Bridge, Gdb, GdbServer};
+use crate::process::{START_LIMIT, log_tail};
 use anyhow::{Context, Result, bail};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -58,13 +59,13 @@ impl Debugging {
 
     /// Connects what is not connected yet, and passes on GDB's bytes.
     pub fn serve(&mut self, log: &Path) -> Result<()> {
-        let is_late = self.started.elapsed() > super::START_LIMIT;
+        let is_late = self.started.elapsed() > START_LIMIT;
         match &mut self.route {
             // If Flycast has gone, that is reported.
             Route::Stub { bridge, line: Some(line), .. } => _ = line.write_all(&bridge.for_console()),
             Route::Stub { line, events, .. } => match after(log, "Pseudoterminal is at ") {
                 Some(path) => *line = Some(open_line(&path, events.clone())?),
-                None if is_late => bail!("Flycast did not open its serial port{}", super::log_tail(log)),
+                None if is_late => bail!("Flycast did not open its serial port{}", log_tail(log)),
                 None => {}
             },
             Route::Own { gdb: None, .. } => {}

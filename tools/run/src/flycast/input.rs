@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow};
 use dc_sim::{Action, Cues, InputScript, Peripheral, PortAction};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 // Flycast's numbers for its devices and axes.
 const CONTROLLER: u8 = 0;
@@ -31,6 +32,10 @@ const KEY_CODES: [(u8, &[u8]); 6] = [
 /// Whether Flycast can perform every line of `script`.
 pub fn flycast_can_play(script: &InputScript, is_headless: bool) -> bool {
     calls_by_frame(script, is_headless).is_ok()
+}
+
+pub(super) fn find_xdotool() -> Result<Option<PathBuf>> {
+    crate::process::find("DC_XDOTOOL", &["xdotool"])
 }
 
 /// What is left of a script.
@@ -79,11 +84,9 @@ fn calls_by_frame(script: &InputScript, has_own_screen: bool) -> Result<BTreeMap
     for event in script.events() {
         let call = match &event.action {
             Action::Port(port, action) => match xdotool_call(action).filter(|_| *port == 0 && has_own_screen) {
-                Some(call) => {
-                    Some(super::process::find("DC_XDOTOOL", &["xdotool"])?.map(|_| call).ok_or_else(|| {
-                        anyhow!("keys and mouse buttons reach Flycast through xdotool: install it, or use `--on sim`")
-                    })?)
-                }
+                Some(call) => Some(find_xdotool()?.map(|_| call).ok_or_else(|| {
+                    anyhow!("keys and mouse buttons reach Flycast through xdotool: install it, or use `--on sim`")
+                })?),
                 None => devices.call(*port, action),
             },
             _ => None,

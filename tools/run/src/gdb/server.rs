@@ -98,11 +98,11 @@ impl Debuggee for Simulated<'_> {
 
     fn add_watch(&mut self, watch: Watch) -> bool {
         let is_possible = watch.length <= 16 << 20;
-        self.machine.watches().extend(is_possible.then_some(watch));
+        self.machine.watches_mut().extend(is_possible.then_some(watch));
         is_possible
     }
 
     fn remove_watch(&mut self, watch: Option<Watch>) {
-        self.machine.watches().retain(|&other| watch.is_some_and(|watch| watch != other));
+        self.machine.watches_mut().retain(|&other| watch.is_some_and(|watch| watch != other));
     }
 }

@@ -1,9 +1,8 @@
 //! A private X server, whose screen is a file that we can read.
 
-use super::process::{self, Process};
-use super::{START_LIMIT, log_tail};
 use crate::Picture;
-use anyhow::{Context, Result, bail};
+use crate::process::{self, Process, START_LIMIT, log_tail};
+use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -16,6 +15,11 @@ const HEIGHT: u32 = 480;
 
 /// Finds the X server that Flycast needs in order to run without a window.
 pub fn find_xvfb() -> Result<PathBuf> {
+    // Flycast does not draw through X there, even if a server is installed.
+    ensure!(
+        !cfg!(any(windows, target_os = "macos")),
+        "on this system Flycast always has a window, and takes no screenshots; use `--on sim`"
+    );
     process::find("DC_XVFB", &["Xvfb"])?.context(
         "Flycast needs Xvfb to run without a window, and there is none on PATH; \
          install it (the `xvfb` package on Debian), or use `--on sim`",
@@ -51,7 +55,7 @@ impl Screen {
     }
 
     /// Reads the screen, once the server has caught up with a client that has stopped drawing.
-    pub(super) fn picture(&self) -> Result<Picture> {
+    pub(crate) fn picture(&self) -> Result<Picture> {
         let mut dump = Vec::new();
         for _ in 0..40 {
             std::thread::sleep(Duration::from_millis(25));
