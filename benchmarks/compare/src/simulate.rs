@@ -88,7 +88,7 @@ fn run_to_pause(machine: &mut Machine) -> Result<(), Stop> {
         match machine.run(limit) {
             Event::Stopped(stop) => return Err(stop),
             Event::Paused => return machine.take_pause().map(drop).ok_or(Stop::Failed("it does not end".into())),
-            Event::Frame | Event::Message => {}
+            _ => {}
         }
     }
 }

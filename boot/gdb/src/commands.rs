@@ -4,6 +4,7 @@
 //! checked first, and then gets a stub of its own.
 
 use gdbstub::arch::Arch;
+use gdbstub::common::Signal;
 use gdbstub::conn::Connection;
 use gdbstub::stub::state_machine::GdbStubStateMachine;
 use gdbstub::stub::{DisconnectReason, GdbStub};
@@ -13,7 +14,7 @@ use gdbstub::target::{Target, TargetError, TargetResult};
 
 use crate::packet::{self, Buffer};
 use crate::session::Orders;
-use crate::{Debuggee, Registers, Signal, State, Watch, WatchKind};
+use crate::{Debuggee, Registers, State, Watch, WatchKind};
 
 const BAD_ADDRESS: u8 = 14;
 
@@ -182,13 +183,22 @@ impl points::SwBreakpoint for Commands<'_> {
 }
 
 impl points::HwWatchpoint for Commands<'_> {
-    fn add_hw_watchpoint(&mut self, address: u32, length: u32, kind: WatchKind) -> TargetResult<bool, Self> {
+    fn add_hw_watchpoint(&mut self, address: u32, length: u32, kind: points::WatchKind) -> TargetResult<bool, Self> {
         let is_possible = length > 0 && address.checked_add(length).is_some();
-        Ok(is_possible && self.debuggee.add_watch(Watch { address, length, kind }))
+        Ok(is_possible && self.debuggee.add_watch(watch(address, length, kind)))
     }
 
-    fn remove_hw_watchpoint(&mut self, address: u32, length: u32, kind: WatchKind) -> TargetResult<bool, Self> {
-        self.debuggee.remove_watch(Some(Watch { address, length, kind }));
+    fn remove_hw_watchpoint(&mut self, address: u32, length: u32, kind: points::WatchKind) -> TargetResult<bool, Self> {
+        self.debuggee.remove_watch(Some(watch(address, length, kind)));
         Ok(true)
     }
+}
+
+fn watch(address: u32, length: u32, kind: points::WatchKind) -> Watch {
+    let kind = match kind {
+        points::WatchKind::Write => WatchKind::Write,
+        points::WatchKind::Read => WatchKind::Read,
+        points::WatchKind::ReadWrite => WatchKind::ReadWrite,
+    };
+    Watch { address, length, kind }
 }

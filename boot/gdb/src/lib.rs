@@ -6,15 +6,17 @@
 #![no_std]
 
 mod commands;
+#[doc(hidden)]
 pub mod instruction;
+#[doc(hidden)]
 pub mod packet;
 mod registers;
 mod session;
 
-pub use gdbstub::common::Signal;
-pub use gdbstub::target::ext::breakpoints::WatchKind;
 pub use registers::Registers;
-pub use session::{MOST_BREAKPOINTS, Session, State, Stop};
+#[doc(hidden)]
+pub use session::MOST_BREAKPOINTS;
+pub use session::{Session, State, Stop};
 
 /// The program that is being debugged, and the line to GDB.
 pub trait Debuggee {
@@ -45,4 +47,32 @@ pub struct Watch {
     pub length: u32,
     /// Which accesses stop the program.
     pub kind: WatchKind,
+}
+
+/// The accesses that a watchpoint stops at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WatchKind {
+    /// Stores.
+    Write,
+    /// Loads.
+    Read,
+    /// Both.
+    ReadWrite,
+}
+
+/// A signal, by GDB's own number for it, which is not always the host's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signal(pub u8);
+
+impl Signal {
+    /// The user interrupted the program.
+    pub const SIGINT: Self = Self(2);
+    /// It reached a breakpoint, or finished a step.
+    pub const SIGTRAP: Self = Self(5);
+    /// It panicked.
+    pub const SIGABRT: Self = Self(6);
+    /// It broke a rule of the hardware.
+    pub const SIGBUS: Self = Self(10);
+    /// It faulted.
+    pub const SIGSEGV: Self = Self(11);
 }

@@ -29,6 +29,7 @@ pub enum State {
 
 /// Why the program has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stop {
     /// It has done the step.
     Stepped,
@@ -61,6 +62,12 @@ pub struct Session {
 impl Default for Session {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl core::fmt::Debug for Session {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Session").field("state", &self.state()).finish_non_exhaustive()
     }
 }
 

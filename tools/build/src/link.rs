@@ -51,18 +51,16 @@ pub fn link(program: &Program, sysroot: &Sysroot, options: &LinkOptions, progres
 
     progress("Generating", &format!("SH-4 code for {}", program.name));
     let builtins = read_text(&sysroot.builtins_ir())?;
-    let elf = dc_codegen::compile(&Job {
-        program: Source { name: &program.ir.display().to_string(), text: &ir },
-        libraries: &[Source { name: "compiler_builtins.ll", text: &builtins }],
-        linker_script: Source { name: &script_name, text: &script },
-        symbols: &symbols,
-    })
-    .map_err(anyhow::Error::from)
-    .map_err(|error| match format!("{error:#}").contains("undefined symbol `__dc_main`") {
-        true => anyhow!("it has no entry point; {NO_ENTRY}"),
-        false => error,
-    })
-    .with_context(|| format!("cannot make SH-4 code for `{}`", program.name))?;
+    let ir_name = program.ir.display().to_string();
+    let libraries = [Source { name: "compiler_builtins.ll", text: &builtins }];
+    let job = Job::new(Source { name: &ir_name, text: &ir }, Source { name: &script_name, text: &script });
+    let elf = dc_codegen::compile(&job.with_libraries(&libraries).with_symbols(&symbols))
+        .map_err(anyhow::Error::from)
+        .map_err(|error| match format!("{error:#}").contains("undefined symbol `__dc_main`") {
+            true => anyhow!("it has no entry point; {NO_ENTRY}"),
+            false => error,
+        })
+        .with_context(|| format!("cannot make SH-4 code for `{}`", program.name))?;
     dc_output::remove_leftovers(dc_output::folder_of(&elf_path));
     write_atomically(&elf_path, &elf)?;
     write_atomically(&stamp_path, stamp(&elf).as_bytes())?;

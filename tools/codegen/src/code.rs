@@ -28,6 +28,11 @@ pub struct Blob {
 /// The one opcode that is certain to raise an exception.
 pub const ILLEGAL_OPCODE: u16 = 0xFFFD;
 
+/// The displacement of a branch over the next `count` instructions.
+pub fn displacement_over(count: usize) -> i32 {
+    2 * count as i32 - 2
+}
+
 impl Blob {
     pub fn trap() -> Self {
         Self { bytes: ILLEGAL_OPCODE.to_le_bytes().into(), ..Self::default() }

@@ -41,7 +41,7 @@ use program::Program;
 use symbols::{Scope, Symbols};
 
 /// A named text file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
     /// What errors call it.
     pub name: &'a str,
@@ -50,6 +50,8 @@ pub struct Source<'a> {
 }
 
 /// Everything that makes one executable.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Job<'a> {
     /// The whole program's IR.
     pub program: Source<'a>,
@@ -59,6 +61,25 @@ pub struct Job<'a> {
     pub linker_script: Source<'a>,
     /// Symbols that win over the script's `PROVIDE`.
     pub symbols: &'a [(&'a str, u32)],
+}
+
+impl<'a> Job<'a> {
+    /// A job with no libraries and no symbols of its own.
+    pub fn new(program: Source<'a>, linker_script: Source<'a>) -> Self {
+        Self { program, libraries: &[], linker_script, symbols: &[] }
+    }
+
+    /// Sets [`libraries`](Self::libraries).
+    #[must_use]
+    pub fn with_libraries(self, libraries: &'a [Source<'a>]) -> Self {
+        Self { libraries, ..self }
+    }
+
+    /// Sets [`symbols`](Self::symbols).
+    #[must_use]
+    pub fn with_symbols(self, symbols: &'a [(&'a str, u32)]) -> Self {
+        Self { symbols, ..self }
+    }
 }
 
 /// Compiles and links `job`, giving an ELF file. The same job always gives the same bytes.

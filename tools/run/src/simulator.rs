@@ -60,7 +60,7 @@ impl Simulator {
         }
         let gdb = |server| setup.gdb.as_ref().filter(|gdb| gdb.server == server);
         // GDB asks the stub for memory that was never written.
-        options.allowed.extend(gdb(GdbServer::Stub).map(|_| Rule::Uninitialised));
+        options.allowed.extend(gdb(GdbServer::Stub).map(|_| Rule::Uninitialized));
         let mut machine = dc_sim::Machine::boot(image.path(), options)?;
         let server = gdb(GdbServer::Own).map(Server::open).transpose()?;
         let bridge = gdb(GdbServer::Stub).map(Bridge::open).transpose()?;
@@ -113,9 +113,9 @@ impl Simulator {
             dc_sim::Event::Paused if self.player.as_ref().is_some_and(|player| player.window.is_closed()) => {
                 Event::Closed
             }
-            dc_sim::Event::Message | dc_sim::Event::Paused => Event::Waiting,
             dc_sim::Event::Stopped(Stop::Exit(code)) => Event::Message { key: "exit".into(), value: code.to_string() },
             dc_sim::Event::Stopped(stop) => Event::Stopped(stop.to_string()),
+            _ => Event::Waiting,
         });
     }
 }

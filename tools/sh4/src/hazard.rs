@@ -27,6 +27,7 @@ impl Inst {
 
 impl Op {
     /// No [`Inst::delay`] from this instruction is longer.
+    #[doc(hidden)]
     pub fn longest_delay(self, mode: Mode) -> u8 {
         let timing = self.timing(mode);
         match timing.group {

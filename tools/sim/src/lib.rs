@@ -29,13 +29,16 @@ mod waiting;
 mod word;
 
 pub use debug::{Backtrace, Frame, Location, Symbols};
-pub use devices::{Action, Answer, Button, Cable, InputError, InputEvent, InputScript, Pad, Picture, PortAction};
-pub use devices::{Broadcast, Language, Locale, Region, SerialAction};
-pub use devices::{CardAction, Cues, Peripheral};
-pub use devices::{DiscAction, DiscPlace};
-pub use devices::{SOUND_RATE, SoundAction};
+pub use devices::{Broadcast, Button, Cable, InputScript, Language, Locale, Pad, Picture, Region, SOUND_RATE};
 pub use loader::LoaderKind;
 pub use machine::{CLOCK_HZ, Machine, Options};
 pub use outcome::{Error, Event, Stop};
 pub use profile::{Cost, Profile};
 pub use rule::{Rule, Violation};
+
+// What a script is made of, for dc-run to play in other emulators.
+#[doc(hidden)]
+pub use devices::{
+    Action, Answer, CardAction, Cues, DiscAction, DiscPlace, InputEvent, Peripheral, PortAction, SerialAction,
+    SoundAction,
+};

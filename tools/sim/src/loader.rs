@@ -21,6 +21,7 @@ const OVERHEAD_BYTES: u64 = 24;
 
 /// Which dcload the simulator plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LoaderKind {
     /// dcload-serial.
     Serial,

@@ -20,7 +20,7 @@ pub const CLOCK_HZ: u64 = 199_499_520;
 const IDLE_TEST_INTERVAL: u64 = 8_000;
 
 /// How to set up a [`Machine`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// The rules that are switched off. The machine then does what a console would.
@@ -107,6 +107,12 @@ pub struct Machine {
     /// Stands in for the address map when single instructions are tested.
     #[cfg(test)]
     pub(crate) flat_memory: Option<crate::cpu::FlatMemory>,
+}
+
+impl fmt::Debug for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Machine").field("cycles", &self.cycles()).field("stop", &self.stop).finish_non_exhaustive()
+    }
 }
 
 impl Machine {
@@ -346,7 +352,7 @@ impl Machine {
     }
 
     /// Does one line of an input script, now or some frames from now. See [`InputScript::parse_line`].
-    pub fn act(&mut self, line: &str) -> Result<(), crate::InputError> {
+    pub fn act(&mut self, line: &str) -> Result<(), Error> {
         self.with_devices(|devices, now, host| {
             devices.advance(now, host);
             devices.act(line)

@@ -7,6 +7,7 @@ use crate::{Backtrace, Violation};
 
 /// Why [`Machine::run`](crate::Machine::run) returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// The video output finished a field.
     Frame,
@@ -59,7 +60,7 @@ fn section(backtrace: &Backtrace) -> String {
     if backtrace.frames.is_empty() { String::new() } else { format!("\nbacktrace:\n{backtrace}") }
 }
 
-/// Why a program could not be loaded. The message names the file.
+/// Why a program, a script or a setting was refused. The message names the file, if there is one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(pub(crate) String);
 

@@ -11,11 +11,11 @@ impl Options {
                     self.allowed.push(rule.parse()?);
                 }
             }
-            "cable" => self.cable = value.parse().map_err(Error)?,
+            "cable" => self.cable = value.parse()?,
             "loader" => self.loader = Some(value.parse()?),
-            "region" => self.locale.region = value.parse().map_err(Error)?,
-            "broadcast" => self.locale.broadcast = Some(value.parse().map_err(Error)?),
-            "language" => self.locale.language = Some(value.parse().map_err(Error)?),
+            "region" => self.locale.region = value.parse()?,
+            "broadcast" => self.locale.broadcast = Some(value.parse()?),
+            "language" => self.locale.language = Some(value.parse()?),
             "seed" => {
                 self.seed = value.parse().map_err(|_| Error(format!("the seed {value:?} is not a whole number")))?
             }

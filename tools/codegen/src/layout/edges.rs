@@ -1,7 +1,7 @@
 //! Folds the short blocks on a branch's ways into the block that branches.
 
 use super::{fork, ways_in};
-use crate::code::{Code, Effect, Function, Item};
+use crate::code::{Code, Effect, Function, Item, displacement_over};
 use crate::lir::BlockId;
 use crate::liveness;
 use dc_sh4::resources::{FPSCR, T, general};
@@ -56,7 +56,7 @@ fn skipping(work: &[Item], when: bool) -> Option<Item> {
         }
         _ => None,
     };
-    let branch = Inst::new(if when { Op::Bt } else { Op::Bf }, 0, 0, 2 * work.len() as i32 - 2);
+    let branch = Inst::new(if when { Op::Bt } else { Op::Bf }, 0, 0, displacement_over(work.len()));
     let insts = std::iter::once(Some(branch)).chain(work.iter().map(plain)).collect::<Option<Vec<_>>>()?;
     (1..=MOST_SKIPPED).contains(&work.len()).then(|| Item::new(Code::Bundle(insts, Mode::SINGLE), work[0].location))
 }

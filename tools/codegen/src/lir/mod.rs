@@ -86,6 +86,21 @@ pub enum Arithmetic {
     Abs,
 }
 
+impl Arithmetic {
+    pub fn instruction(self) -> dc_sh4::Op {
+        use dc_sh4::Op as Sh;
+        match self {
+            Self::Add => Sh::Fadd,
+            Self::Sub => Sh::Fsub,
+            Self::Mul => Sh::Fmul,
+            Self::Div => Sh::Fdiv,
+            Self::Sqrt => Sh::Fsqrt,
+            Self::Negate => Sh::Fneg,
+            Self::Abs => Sh::Fabs,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Memory {
     /// 1, 2 or 4. The address is aligned to it, and narrow loads extend the sign.

@@ -4,6 +4,7 @@
 
 use crate::flow::Flow;
 use crate::lir::{Arithmetic, Class, Function, Op, Value};
+use dc_sh4::{Mode, Op as Sh};
 use rustc_hash::FxHashMap;
 
 /// How far ahead to look for work that need not wait.
@@ -11,13 +12,15 @@ const WINDOW: usize = 16;
 /// Work that needs another register starts early only while the block holds fewer floats than this.
 const ROOM: usize = 7;
 
+/// Close enough to order by: a root counts as a division, and a double as a single.
 fn latency(op: Op) -> usize {
-    match op {
-        Op::Float(_, Arithmetic::Div | Arithmetic::Sqrt) => 12,
-        Op::Float(_, Arithmetic::Negate | Arithmetic::Abs) => 0,
-        Op::Float(..) | Op::IntToFloat(_) => 3,
-        _ => 0,
-    }
+    let instruction = match op {
+        Op::Float(_, Arithmetic::Sqrt) => Sh::Fdiv,
+        Op::Float(_, arithmetic) => arithmetic.instruction(),
+        Op::IntToFloat(_) => Sh::Float,
+        _ => return 0,
+    };
+    instruction.timing(Mode::SINGLE).latency.into()
 }
 
 pub fn run(function: &mut Function, flow: &Flow) {

@@ -1,6 +1,7 @@
 //! Comparisons, and the T bit that they all share.
 
 use super::{IN_B, OUT, R0, Selector, step, step_with};
+use crate::code::displacement_over;
 use crate::lir::{Class, Op, Test, Value};
 use crate::mir::{Field, Step};
 use crate::registers::Operand;
@@ -14,8 +15,8 @@ fn comparison(signed: bool, or_equal: bool) -> Sh {
 }
 
 /// A branch over the next `count` instructions.
-pub fn skip(branch: Sh, count: i32) -> Step {
-    step_with(branch, R0, 2 * count - 2)
+pub fn skip(branch: Sh, count: usize) -> Step {
+    step_with(branch, R0, displacement_over(count))
 }
 
 impl Selector<'_> {

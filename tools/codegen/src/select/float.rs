@@ -13,18 +13,6 @@ use dc_sh4::{Mode, Op as Sh};
 /// Groups are taken from the registers that need no saving, unless nothing else is free.
 const UNSAVED_REGISTERS: u8 = 12;
 
-fn instruction(arithmetic: Arithmetic) -> Sh {
-    match arithmetic {
-        Arithmetic::Add => Sh::Fadd,
-        Arithmetic::Sub => Sh::Fsub,
-        Arithmetic::Mul => Sh::Fmul,
-        Arithmetic::Div => Sh::Fdiv,
-        Arithmetic::Sqrt => Sh::Fsqrt,
-        Arithmetic::Negate => Sh::Fneg,
-        Arithmetic::Abs => Sh::Fabs,
-    }
-}
-
 impl Selector<'_> {
     /// The first register of a free pair or vector: where `leader`, its first member, was made if possible.
     /// `taken` has a bit for each register that is spoken for, and gains the group's.
@@ -74,9 +62,9 @@ impl Selector<'_> {
         let through_fpul = |to_fpul, from_fpul| [step(to_fpul, R0, IN_A), step(from_fpul, OUT, R0)];
         match op {
             Op::Float(Precision::Single, arithmetic) => match (arithmetic, arguments.get(1)) {
-                (Arithmetic::Add | Arithmetic::Mul, _) => self.commutative(node, node, instruction(arithmetic)),
-                (_, Some(&b)) => self.two_address(node, instruction(arithmetic), a, b),
-                (_, None) => self.modify(node, a, &[step(instruction(arithmetic), OUT, R0)]),
+                (Arithmetic::Add | Arithmetic::Mul, _) => self.commutative(node, node, arithmetic.instruction()),
+                (_, Some(&b)) => self.two_address(node, arithmetic.instruction(), a, b),
+                (_, None) => self.modify(node, a, &[step(arithmetic.instruction(), OUT, R0)]),
             },
             Op::IntToFloat(Precision::Single) => self.unary(node, a, &through_fpul(Sh::LdsFpul, Sh::Float)),
             Op::FloatToInt(Precision::Single) => self.unary(node, a, &through_fpul(Sh::Ftrc, Sh::StsFpul)),
@@ -90,7 +78,7 @@ impl Selector<'_> {
                 self.pair_results(node, left, &mut operands);
                 self.in_double_mode(
                     &operands,
-                    &[step(instruction(arithmetic), Field::Fixed(left), Field::Fixed(right))],
+                    &[step(arithmetic.instruction(), Field::Fixed(left), Field::Fixed(right))],
                 );
             }
             Op::IntToFloat(Precision::Double) => self.make_double(node, a, Sh::LdsFpul, Sh::Float),

@@ -36,9 +36,13 @@ fn a_refusal_names_the_function_and_every_line() {
 fn a_program_too_big_for_ram_names_what_takes_the_room() {
     let module = MODULE.replace("@check(ptr %buffer,", "@check(ptr @level,")
         + "@level = global [17000000 x i8] zeroinitializer\n";
-    let error = compile_with(&module, &include_str!("../../../build/console/linker.ld").replace("KEEP(*(.text.start))", ""), &[])
-        .unwrap_err()
-        .to_string();
+    let error = compile_with(
+        &module,
+        &include_str!("../../../build/console/linker.ld").replace("KEEP(*(.text.start))", ""),
+        &[],
+    )
+    .unwrap_err()
+    .to_string();
     assert!(error.starts_with("the program is too big for RAM"), "{error}");
     assert!(error.contains("17000000 bytes: static `level`, used by function `helper` at library.rs:53"), "{error}");
 }
@@ -80,7 +84,7 @@ fn damaged(rng: &mut Rng, text: &str) -> String {
 fn damaged_input_gives_a_program_or_an_error() {
     let mut rng = Rng::with_seed(11);
     let mut refused = 0;
-    for _ in 0..if std::env::var_os("DC_SOAK").is_some() { 50_000 } else { 1500 } {
+    for _ in 0..if std::env::var_os("DC_SOAK").is_some_and(|value| value == "1") { 50_000 } else { 1500 } {
         let (module, script) = if rng.bool() {
             (damaged(&mut rng, MODULE), SCRIPT.into())
         } else {

@@ -106,7 +106,7 @@ impl Loop {
 #[test]
 fn loops_leave_in_the_right_round_by_the_right_way() {
     let mut rng = Rng::with_seed(11);
-    let count = if std::env::var_os("DC_SOAK").is_some() { 20_000 } else { 1000 };
+    let count = if std::env::var_os("DC_SOAK").is_some_and(|value| value == "1") { 20_000 } else { 1000 };
     let mut module = String::new();
     let (mut main, mut expected) = (String::new(), Vec::new());
     for name in 0..count {

@@ -59,7 +59,7 @@ fn maze(rng: &mut Rng, name: usize) -> (String, u32) {
 #[test]
 fn control_reaches_its_targets_at_any_distance() {
     let mut rng = Rng::with_seed(7);
-    let count = if std::env::var_os("DC_SOAK").is_some() { 600 } else { 60 };
+    let count = if std::env::var_os("DC_SOAK").is_some_and(|value| value == "1") { 600 } else { 60 };
     let (functions, expected): (String, Vec<u32>) = (0..count).map(|name| maze(&mut rng, name)).unzip();
     let mut module = functions
         + "define i32 @stir(i32 %x) {\n  %r = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 5)\n  ret i32 %r\n}\n";

@@ -21,12 +21,9 @@ declare void @write(ptr, i32)
 "#;
 
 pub fn compile_with(module: &str, script: &str, symbols: &[(&str, u32)]) -> Result<Vec<u8>, Error> {
-    dc_codegen::compile(&Job {
-        program: Source { name: "test.ll", text: &format!("{START_UP}{module}") },
-        libraries: &[],
-        linker_script: Source { name: "test.ld", text: script },
-        symbols,
-    })
+    let text = format!("{START_UP}{module}");
+    let job = Job::new(Source { name: "test.ll", text: &text }, Source { name: "test.ld", text: script });
+    dc_codegen::compile(&job.with_symbols(symbols))
 }
 
 pub fn compile(module: &str) -> Result<Vec<u8>, Error> {

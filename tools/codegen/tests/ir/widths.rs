@@ -151,7 +151,7 @@ fn case(rng: &mut Rng, index: usize) -> Option<(String, BigInt)> {
 
 #[test]
 fn every_width_agrees_with_exact_arithmetic() {
-    for seed in 0..if std::env::var_os("DC_SOAK").is_some() { 50 } else { 1 } {
+    for seed in 0..if std::env::var_os("DC_SOAK").is_some_and(|value| value == "1") { 50 } else { 1 } {
         let (mut rng, mut cases) = (Rng::with_seed(seed), Vec::new());
         while cases.len() < 4000 {
             cases.extend(case(&mut rng, cases.len()));

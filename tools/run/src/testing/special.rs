@@ -15,7 +15,7 @@ impl Special {
     pub(super) fn parse(text: &str, package: &Path) -> Result<Self> {
         let (inputs, others): (Vec<_>, Vec<_>) = text.split_whitespace().partition(|word| word.starts_with("input="));
         let file = inputs.last().and_then(|word| word.strip_prefix("input="));
-        let input = file.map(|file| InputScript::load(&package.join(file))).transpose()?;
+        let input = file.map(|file| InputScript::load(package.join(file))).transpose()?;
         Ok(Self { settings: others.join(" ").parse()?, input })
     }
 

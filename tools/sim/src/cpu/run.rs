@@ -135,6 +135,6 @@ impl Machine {
     #[cold]
     fn report_undefined(&mut self, Word { value, undefined }: Word, what: &str) {
         let detail = format_args!("{what} is {value:#010x}, of which bits {undefined:#010x} are garbage");
-        self.broke(Rule::Uninitialised, detail);
+        self.broke(Rule::Uninitialized, detail);
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct Select {
 impl Machine {
     #[cold]
     pub(super) fn branch_on_garbage(&mut self, target: u32, is_delayed: bool) {
-        if !self.enforces(Rule::Uninitialised) {
+        if !self.enforces(Rule::Uninitialized) {
             return;
         }
         let taken = self.harmless_path(target);
@@ -32,7 +32,7 @@ impl Machine {
         });
         match self.select {
             Some(_) => self.attend(),
-            None => self.broke(Rule::Uninitialised, format_args!("a branch depends on garbage")),
+            None => self.broke(Rule::Uninitialized, format_args!("a branch depends on garbage")),
         }
     }
 

@@ -55,6 +55,7 @@ impl fmt::Display for Backtrace {
 
 impl Backtrace {
     /// Looks up a stack: each frame's address, and whether it was interrupted.
+    #[doc(hidden)]
     pub fn of(stack: impl IntoIterator<Item = (u32, bool)>, symbols: &Symbols) -> Backtrace {
         let frame = |(address, was_interrupted)| Frame {
             address,

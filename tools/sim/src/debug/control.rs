@@ -48,7 +48,7 @@ impl Machine {
     }
 
     /// The watchpoints, after whose accesses it pauses.
-    pub fn watches(&mut self) -> &mut Vec<Watch> {
+    pub fn watches_mut(&mut self) -> &mut Vec<Watch> {
         self.memory.forget_shortcuts();
         &mut self.debugger.watches
     }

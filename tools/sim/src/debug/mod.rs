@@ -59,6 +59,12 @@ pub struct Symbols {
     build: Option<u32>,
 }
 
+impl fmt::Debug for Symbols {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Symbols").field("build", &self.build()).finish_non_exhaustive()
+    }
+}
+
 impl Symbols {
     /// Reads them from an ELF.
     pub fn load(path: impl AsRef<Path>) -> Result<Symbols, Error> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::bus::{Signals, bit};
-use crate::Rule;
+use crate::{Error, Rule};
 
 /// SB_GDST.
 pub(super) const DRIVE_DMA: u32 = 0x005F_7418;
@@ -30,11 +30,11 @@ macro_rules! setting {
         }
 
         impl FromStr for $type {
-            type Err = String;
+            type Err = Error;
 
-            fn from_str(name: &str) -> Result<Self, String> {
+            fn from_str(name: &str) -> Result<Self, Error> {
                 let named = [$(Self::$variant),*].into_iter().find(|it| it.to_string().eq_ignore_ascii_case(name.trim()));
-                named.ok_or_else(|| format!("{name:?} is not a {}: choose one of {}", $noun, [$($name),*].join(", ")))
+                named.ok_or_else(|| Error(format!("{name:?} is not a {}: choose one of {}", $noun, [$($name),*].join(", "))))
             }
         }
     };
@@ -56,6 +56,7 @@ setting! {
 
 /// The settings in a console's flash memory. The default is a console from the USA.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Locale {
     /// Where it was sold.
     pub region: Region,

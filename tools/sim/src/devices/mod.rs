@@ -30,7 +30,7 @@ pub use flash::{Broadcast, Language, Locale, Region};
 pub(crate) use gdrom::{BIOS_DRIVE_ENTRY, LOADER_DRIVE_ENTRY};
 pub use input::SerialAction;
 pub use input::SoundAction;
-pub use input::{Action, Answer, Button, Cues, InputError, InputEvent, InputScript, Pad, PortAction};
+pub use input::{Action, Answer, Button, Cues, InputEvent, InputScript, Pad, PortAction};
 pub use input::{CardAction, Peripheral};
 pub use input::{DiscAction, DiscPlace};
 pub use pvr::{Cable, Picture};

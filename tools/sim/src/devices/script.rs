@@ -1,10 +1,11 @@
 //! Hands the input script's actions to the devices, each in its frame.
 
-use super::{Action, Devices, InputError, InputEvent, InputScript, Report};
+use super::{Action, Devices, InputEvent, InputScript, Report};
+use crate::Error;
 
 impl Devices {
     /// Does what `line` says, now or as many frames from now as it asks.
-    pub fn act(&mut self, line: &str) -> Result<(), InputError> {
+    pub fn act(&mut self, line: &str) -> Result<(), Error> {
         self.play_from_now(InputScript::parse_line(line)?.into_events());
         Ok(())
     }

@@ -114,7 +114,7 @@ impl Machine {
     fn check_opcode(&mut self, physical: u32, opcode: u16) {
         let newest = self.memory.newest(physical).part(physical, 2);
         if newest.undefined != 0 {
-            self.broke(Rule::Uninitialised, format_args!("the program ran into memory that holds no code"));
+            self.broke(Rule::Uninitialized, format_args!("the program ran into memory that holds no code"));
         } else if newest != Word::new(opcode.into()) {
             let pc = self.cpu.pc;
             let [old, new] = [opcode, newest.value as u16].map(|opcode| dc_sh4::disassemble(opcode, pc));

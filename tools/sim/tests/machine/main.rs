@@ -36,7 +36,7 @@ fn finish(machine: &mut Machine) -> Stop {
         match machine.run(20 * CLOCK_HZ) {
             Event::Stopped(stop) => return stop,
             Event::Paused => panic!("still running:\n{}", machine.backtrace()),
-            Event::Frame | Event::Message => {}
+            _ => {}
         }
     }
 }

@@ -31,7 +31,7 @@ fn cache_ram() {
 
 #[test]
 fn uninitialised() {
-    let rule = Rule::Uninitialised;
+    let rule = Rule::Uninitialized;
     trips(rule, "a branch", "peek l, DATA; tst r0,r0; bt 1f; mov.l r0,@-r15; 1:", "peek", "poke l, DATA, 5; peek");
     trips(rule, "address of a load", "set r2, DATA; mov.l @r9,r0", "r9", "r2");
     trips(rule, "address of a store", "set r2, DATA; mov.l r0,@r9", "r9", "r2");
@@ -60,7 +60,7 @@ fn uninitialised() {
 fn a_choice_on_garbage_counts_only_when_its_result_is_used() {
     for choice in ["bt 1f; mov r3,r2; 1:", "bt/s 1f; nop; bra 2f; mov r3,r2; 1: add #4,r2; 2:"] {
         let body = format!("set r2, DATA; set r3, DATA + 4; tst r9,r9; {choice} mov.l r3,@r2");
-        trips(Rule::Uninitialised, "address of a store", &body, "r3,@r2", "r2,@r3");
+        trips(Rule::Uninitialized, "address of a store", &body, "r3,@r2", "r2,@r3");
     }
 }
 

@@ -12,6 +12,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
+use crate::Error;
 pub use cues::Cues;
 pub use disc::{DiscAction, DiscPlace};
 use line::{Line, Step, quote, split_words};
@@ -59,26 +60,12 @@ pub struct InputEvent {
     pub action: Action,
 }
 
-/// A script that cannot be read or understood. It displays as the file, the line, the cause and the cure.
-#[derive(Debug)]
-pub struct InputError(String);
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for InputError {}
-
 /// Presses, plugs and unplugs, by frame.
 ///
 /// ```
-/// # use dc_sim::{Action, Button, PortAction};
-/// let script = dc_sim::InputScript::parse("30..32 A press start", "menu.input".as_ref())?;
-/// assert_eq!(script.events()[1].frame, 32);
-/// assert_eq!(script.events()[1].action, Action::Port(0, PortAction::Release(Button::Start)));
-/// # Ok::<(), dc_sim::InputError>(())
+/// let mut options = dc_sim::Options::default();
+/// options.input = dc_sim::InputScript::parse("30..32 A press start", "menu.input")?;
+/// # Ok::<(), dc_sim::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct InputScript {
@@ -88,9 +75,9 @@ pub struct InputScript {
 
 impl InputScript {
     /// Reads a script of up to 16 MiB.
-    pub fn load(path: &Path) -> Result<InputScript, InputError> {
-        let error =
-            |why: &dyn fmt::Display| InputError(format!("cannot read the input script {}: {why}", path.display()));
+    pub fn load(path: impl AsRef<Path>) -> Result<InputScript, Error> {
+        let path = path.as_ref();
+        let error = |why: &dyn fmt::Display| Error(format!("cannot read the input script {}: {why}", path.display()));
         let mut bytes = Vec::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_SCRIPT + 1).read_to_end(&mut bytes));
         if read.map_err(|why| error(&why))? as u64 > LARGEST_SCRIPT {
@@ -99,7 +86,7 @@ impl InputScript {
         match std::str::from_utf8(&bytes) {
             Ok(text) if !text.contains('\0') => {
                 let script = InputScript::parse(text, path)?;
-                script.check_ports().map_err(|why| InputError(format!("{}: {why}", path.display())))?;
+                script.check_ports().map_err(|why| Error(format!("{}: {why}", path.display())))?;
                 Ok(script)
             }
             _ => Err(error(&"it is not UTF-8 text. Save it as UTF-8")),
@@ -107,31 +94,34 @@ impl InputScript {
     }
 
     /// Parses `text`. Errors name `path`, and files are found from its folder.
-    pub fn parse(text: &str, path: &Path) -> Result<InputScript, InputError> {
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<InputScript, Error> {
+        let path = path.as_ref();
         let mut timeline = Timeline::default();
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
         for (index, line) in text.split(['\n', '\r']).enumerate() {
             timeline
                 .add_script_line(line, path.parent().unwrap_or(Path::new("")))
-                .map_err(|why| InputError(format!("{}:{}: {why}", path.display(), index + 1)))?;
+                .map_err(|why| Error(format!("{}:{}: {why}", path.display(), index + 1)))?;
         }
         Ok(timeline.finish())
     }
 
     /// Parses one line whose frames count from now: `A1 unplug`, `+3 A press a` or `+3..+9 A silent`.
     /// Frame 0 of the result is now.
-    pub fn parse_line(line: &str) -> Result<InputScript, InputError> {
+    pub fn parse_line(line: &str) -> Result<InputScript, Error> {
         let mut timeline = Timeline::default();
-        timeline.add_relative_line(line).map_err(|why| InputError(format!("cannot do {}: {why}", quote(line))))?;
+        timeline.add_relative_line(line).map_err(|why| Error(format!("cannot do {}: {why}", quote(line))))?;
         Ok(timeline.finish())
     }
 
     /// Everything that happens, in order. A range has become two events.
+    #[doc(hidden)]
     pub fn events(&self) -> &[InputEvent] {
         &self.events
     }
 
     /// What listens for the texts of its `after` lines.
+    #[doc(hidden)]
     pub fn cues(&self) -> Cues {
         Cues::new(self.cues.clone())
     }

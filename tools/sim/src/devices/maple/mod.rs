@@ -222,7 +222,7 @@ impl Maple {
         if bit(line.undefined.into(), index) {
             let detail =
                 format!("Maple read an undefined word of its table, at {address:#010x}: is the last entry marked?");
-            signals.broken(Rule::Uninitialised, detail);
+            signals.broken(Rule::Uninitialized, detail);
         }
         Some(line.words[index as usize])
     }

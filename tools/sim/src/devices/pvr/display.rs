@@ -8,6 +8,7 @@ use crate::devices::registers::Registers;
 
 /// What the screen shows. Low resolutions are doubled, as they are on the screen.
 #[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Picture {
     /// In pixels.
     pub width: u32,

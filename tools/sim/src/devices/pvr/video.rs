@@ -45,12 +45,12 @@ impl fmt::Display for Cable {
 }
 
 impl FromStr for Cable {
-    type Err = String;
+    type Err = crate::Error;
 
-    fn from_str(name: &str) -> Result<Cable, String> {
+    fn from_str(name: &str) -> Result<Cable, crate::Error> {
         let named = |cable: &Cable| cable.to_string().eq_ignore_ascii_case(name);
         let cable = [Cable::Vga, Cable::Rgb, Cable::Composite].into_iter().find(named);
-        cable.ok_or_else(|| format!("{name:?} is not a cable: choose vga, rgb or composite"))
+        cable.ok_or_else(|| crate::Error(format!("{name:?} is not a cable: choose vga, rgb or composite")))
     }
 }
 

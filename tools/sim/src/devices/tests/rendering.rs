@@ -330,7 +330,7 @@ fn render_times_are_within_a_tenth_of_a_consoles() {
 fn nonsense_in_lists_and_registers_is_survived() {
     let mut random = Random(2);
     let (mut reports, mut bench) = (0, small_screen());
-    for _ in 0..if std::env::var_os("DC_SOAK").is_some() { 20_000 } else { 150 } {
+    for _ in 0..if std::env::var_os("DC_SOAK").is_some_and(|value| value == "1") { 20_000 } else { 150 } {
         bench.set_pvr(&[(0x08, 3), (0xF4, 0x400)]);
         bench.set_up_screen([2, 2]);
         let mut part = |list| {

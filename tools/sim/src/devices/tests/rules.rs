@@ -93,7 +93,7 @@ fn unmodelled() {
 
 #[test]
 fn uninitialised() {
-    check_drawing(Rule::Uninitialised, "word 2", |p, faulty| {
+    check_drawing(Rule::Uninitialized, "word 2", |p, faulty| {
         p.begin_lists();
         p.burst(TA, &PLAIN.header(OPAQUE)[..either(faulty, 2, 3)]);
     });

@@ -173,7 +173,7 @@ fn no_access_to_an_unknown_address_goes_unreported() {
 fn random_register_traffic_is_survived() {
     let (mut bench, mut random) = (Bench::new(), Random(3));
     bench.unlock_drive();
-    for _ in 0..if std::env::var_os("DC_SOAK").is_some() { 3_000_000 } else { 30_000 } {
+    for _ in 0..if std::env::var_os("DC_SOAK").is_some_and(|value| value == "1") { 3_000_000 } else { 30_000 } {
         let (block, words) = random.pick(&[
             (0x6800, 40),
             (0x6900, 22),

@@ -28,7 +28,7 @@ const SHORT_UV: u32 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Readiness {
-    Uninitialised,
+    Uninitialized,
     /// Initialised, but nothing makes sure that the write has arrived.
     Unconfirmed,
     Ready,
@@ -112,16 +112,16 @@ pub(super) struct Ta {
 impl Ta {
     pub fn new() -> Ta {
         let (bins, ledger) = Default::default();
-        Ta { readiness: Readiness::Uninitialised, input: Input::new(Tiles::NONE), faces: [0; 2], bins, ledger }
+        Ta { readiness: Readiness::Uninitialized, input: Input::new(Tiles::NONE), faces: [0; 2], bins, ledger }
     }
 
     pub fn reset(&mut self) {
-        (self.readiness, self.input) = (Readiness::Uninitialised, Input::new(Tiles::NONE));
+        (self.readiness, self.input) = (Readiness::Uninitialized, Input::new(Tiles::NONE));
     }
 
     /// Starts a frame's lists, or a further pass of them.
     pub fn begin(&mut self, registers: &Registers, continues: bool, signals: &mut Signals) {
-        if bit(registers[SOFTRESET], 0) || continues && self.readiness == Readiness::Uninitialised {
+        if bit(registers[SOFTRESET], 0) || continues && self.readiness == Readiness::Uninitialized {
             return signals.broken(Rule::TaInit, "lists were begun in reset, or continued before they were begun");
         }
         if let Some(list) = self.input.open {
@@ -176,7 +176,7 @@ impl Ta {
         match self.readiness {
             Readiness::Ready => {}
             Readiness::Jammed => return,
-            Readiness::Uninitialised => {
+            Readiness::Uninitialized => {
                 return signals.broken(Rule::TaInit, "a list was sent before TA_LIST_INIT was written");
             }
             Readiness::Unconfirmed => {
@@ -202,7 +202,7 @@ impl Ta {
         if undefined != 0 {
             let detail =
                 format!("word {} of a record sent to the tile accelerator is undefined", undefined.trailing_zeros());
-            signals.broken(Rule::Uninitialised, detail);
+            signals.broken(Rule::Uninitialized, detail);
         }
         let mut record = Record::default();
         record[..8].copy_from_slice(&first.words);
