@@ -57,6 +57,15 @@ fn every_link_resolves() {
 }
 
 #[test]
+fn the_readme_lists_every_page() {
+    let root = root();
+    let listed: Vec<_> = links(&read(&root.join("README.md"))).into_iter().map(|(_, link)| root.join(link)).collect();
+    let mut pages = files(&root.join("docs"), "md");
+    pages.retain(|page| !listed.contains(page));
+    assert!(pages.is_empty(), "README.md has no link to {pages:#?}");
+}
+
+#[test]
 fn a_missing_file_or_heading_is_noticed() {
     let readme = root().join("README.md");
     assert!(resolves(&readme, "#manual") && resolves(&readme, "docs/discs.md#the-licence-block"));
