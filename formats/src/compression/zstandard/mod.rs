@@ -20,6 +20,12 @@ pub struct Decoder {
     sequences: sequences::Decoder,
 }
 
+impl core::fmt::Debug for Decoder {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Decoder").finish_non_exhaustive()
+    }
+}
+
 impl Default for Decoder {
     fn default() -> Self {
         Self { huffman: huffman::Table::EMPTY, sequences: sequences::Decoder::EMPTY }
