@@ -1,8 +1,10 @@
 //! The allocator of sound memory. Its books are in main RAM, as sound memory is slow to read.
 
-use alloc::{rc::Rc, vec, vec::Vec};
+use alloc::rc::Rc;
 use core::cell::RefCell;
 use core::ops::Range;
+
+use dc_hal::gaps::Gaps;
 
 use crate::Error;
 
@@ -23,9 +25,8 @@ pub struct MemoryUse {
     pub largest_free: usize,
 }
 
-/// The free ranges, in order, none touching the next.
 #[derive(Clone, Debug)]
-pub struct Heap(Rc<RefCell<Vec<Range<u32>>>>);
+pub struct Heap(Rc<RefCell<Gaps>>);
 
 /// Sound memory that is given back when this is dropped.
 #[derive(Debug)]
@@ -36,32 +37,23 @@ pub struct Block {
 
 impl Heap {
     pub fn new() -> Self {
-        Self(Rc::new(RefCell::new(vec![USABLE])))
+        Self(Rc::new(RefCell::new(Gaps::new(USABLE))))
     }
 
-    /// Takes from the smallest gap that fits, which leaves the large ones whole.
     pub fn allocate(&self, wanted: usize) -> Result<Block, Error> {
         let len = wanted.max(1).next_multiple_of(ALIGNMENT);
         let mut gaps = self.0.borrow_mut();
-        let Some(index) = (0..gaps.len()).filter(|&at| gaps[at].len() >= len).min_by_key(|&at| gaps[at].len()) else {
-            drop(gaps);
-            return Err(Error::OutOfMemory { wanted, largest_free: self.usage().largest_free });
-        };
-        let range = gaps[index].start..gaps[index].start + len as u32;
-        gaps[index].start = range.end;
-        if gaps[index].is_empty() {
-            gaps.remove(index);
-        }
+        let range = u32::try_from(len).ok().and_then(|len| gaps.take(len));
+        let range = range.ok_or_else(|| Error::OutOfMemory { wanted, largest_free: gaps.largest() })?;
         // Each block may leave a gap, and freeing happens in any frame, so it must not allocate.
-        let spare = (Rc::strong_count(&self.0) + 1).saturating_sub(gaps.len());
-        gaps.reserve(spare);
+        gaps.reserve(Rc::strong_count(&self.0) + 1);
         Ok(Block { range, heap: self.clone() })
     }
 
     pub fn usage(&self) -> MemoryUse {
         let gaps = self.0.borrow();
-        let free = gaps.iter().map(Range::len).sum();
-        MemoryUse { used: USABLE.len() - free, free, largest_free: gaps.iter().map(Range::len).max().unwrap_or(0) }
+        let free = gaps.total();
+        MemoryUse { used: USABLE.len() - free, free, largest_free: gaps.largest() }
     }
 }
 
@@ -75,21 +67,14 @@ impl Block {
 
 impl Drop for Block {
     fn drop(&mut self) {
-        let mut gaps = self.heap.0.borrow_mut();
-        let mut range = self.range.clone();
-        let index = gaps.partition_point(|gap| gap.start < range.start);
-        if gaps.get(index).is_some_and(|next| next.start == range.end) {
-            range.end = gaps.remove(index).end;
-        }
-        match gaps[..index].last_mut() {
-            Some(previous) if previous.end == range.start => previous.end = range.end,
-            _ => gaps.insert(index, range),
-        }
+        self.heap.0.borrow_mut().give_back(self.range.clone());
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use alloc::vec::Vec;
+
     use super::*;
 
     #[test]

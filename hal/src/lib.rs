@@ -24,6 +24,8 @@ pub mod dma;
 pub mod flash;
 pub mod g2;
 #[doc(hidden)]
+pub mod gaps;
+#[doc(hidden)]
 pub mod gdb_link;
 pub mod interrupt;
 pub mod logger;

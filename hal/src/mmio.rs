@@ -1,5 +1,10 @@
 //! Addresses of registers and of memory, for drivers.
 
+/// A register narrower than the four bytes that each one is given.
+#[derive(Debug)]
+#[repr(C, align(4))]
+pub struct Padded<T>(pub T);
+
 /// The block of registers at `address`.
 ///
 /// # Safety

@@ -1,12 +1,8 @@
 //! The drive's ATA registers, and those of the G1 bus that it hangs on.
 
 use bitflags::bitflags;
-use dc_hal::mmio;
+use dc_hal::mmio::{self, Padded};
 use volatile_register::{RO, RW, WO};
-
-/// A register narrower than the four bytes that each one is given.
-#[repr(C, align(4))]
-pub struct Padded<T>(pub T);
 
 bitflags! {
     #[derive(Clone, Copy)]

@@ -3,11 +3,7 @@
 use bitflags::bitflags;
 use volatile_register::{RO, RW, WO};
 
-use crate::mmio;
-
-/// A register narrower than the four bytes that each one is given.
-#[repr(C, align(4))]
-pub(super) struct Padded<T>(pub T);
+use crate::mmio::{self, Padded};
 
 #[repr(C)]
 pub(super) struct Scif {

@@ -1,15 +1,16 @@
 //! The allocator of texture memory. Its records are in main RAM, since video memory is slow and takes no byte writes.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::{mem, ops::Range};
+
+use dc_hal::gaps::Gaps;
 
 /// One store queue burst, which is also more than the 8 bytes that a texture's address needs.
 const GRAIN: u32 = 32;
 
 #[derive(Debug)]
 pub(crate) struct Heap {
-    /// In order of address, none empty and no two touching.
-    free: Vec<Range<u32>>,
+    free: Gaps,
     /// Released since the latest render began: that frame, and the one being built, may use them.
     released_lately: Vec<Range<u32>>,
     /// Released before it began: only that frame may use them.
@@ -18,21 +19,11 @@ pub(crate) struct Heap {
 
 impl Heap {
     pub fn new(space: Range<u32>) -> Self {
-        let free = if space.is_empty() { Vec::new() } else { vec![space] };
-        Self { free, released_lately: Vec::new(), released_earlier: Vec::new() }
+        Self { free: Gaps::new(space), released_lately: Vec::new(), released_earlier: Vec::new() }
     }
 
-    /// Takes the tightest gap, which keeps the long ones for large textures.
     pub fn allocate(&mut self, bytes: u32) -> Option<Range<u32>> {
-        let bytes = bytes.max(1).checked_next_multiple_of(GRAIN)?;
-        let gaps = self.free.iter_mut().enumerate();
-        let (index, gap) = gaps.filter(|(_, gap)| gap.end - gap.start >= bytes).min_by_key(|(_, gap)| gap.len())?;
-        let block = gap.start..gap.start + bytes;
-        gap.start = block.end;
-        if gap.start == gap.end {
-            self.free.remove(index);
-        }
-        Some(block)
+        self.free.take(bytes.max(1).checked_next_multiple_of(GRAIN)?)
     }
 
     /// Gives a block back, to be reused once no frame can refer to it.
@@ -49,35 +40,24 @@ impl Heap {
     /// Notes that no frame is being rendered, though one may be being built.
     pub fn render_ended(&mut self) {
         while let Some(block) = self.released_earlier.pop() {
-            self.make_free(block);
+            self.free.give_back(block);
         }
     }
 
     /// Notes that no frame is being built or rendered.
     pub fn became_idle(&mut self) {
         while let Some(block) = self.released_earlier.pop().or_else(|| self.released_lately.pop()) {
-            self.make_free(block);
+            self.free.give_back(block);
         }
     }
 
     /// Counts released blocks too, since waiting for the renderer frees them.
     pub fn available(&self) -> usize {
-        self.free.iter().chain(&self.released_lately).chain(&self.released_earlier).map(Range::len).sum()
+        self.free.total() + self.released_lately.iter().chain(&self.released_earlier).map(Range::len).sum::<usize>()
     }
 
     pub fn largest_gap(&self) -> usize {
-        self.free.iter().map(Range::len).max().unwrap_or(0)
-    }
-
-    fn make_free(&mut self, mut block: Range<u32>) {
-        let index = self.free.partition_point(|gap| gap.start < block.start);
-        if self.free.get(index).is_some_and(|next| next.start == block.end) {
-            block.end = self.free.remove(index).end;
-        }
-        match self.free[..index].last_mut() {
-            Some(previous) if previous.end == block.start => previous.end = block.end,
-            _ => self.free.insert(index, block),
-        }
+        self.free.largest()
     }
 }
 
