@@ -105,13 +105,13 @@ impl Buffer {
     /// Hands the bytes to a device that will read them. This is for drivers.
     pub fn lend_to_read(self) -> Loan {
         cache::write_back(self.whole_lines());
-        Loan(ManuallyDrop::new(self))
+        Loan { buffer: ManuallyDrop::new(self), is_written: false }
     }
 
     /// Hands the bytes to a device that will write them. Those that it skips are kept. This is for drivers.
     pub fn lend_to_write(self) -> Loan {
         cache::flush(self.whole_lines());
-        Loan(ManuallyDrop::new(self))
+        Loan { buffer: ManuallyDrop::new(self), is_written: true }
     }
 
     fn whole_lines(&self) -> &[u8] {
@@ -173,17 +173,20 @@ impl fmt::Debug for Buffer {
 /// A [`Buffer`] in a device's hands. Dropping it leaks the memory, which is the only safe end if the device will not stop.
 #[derive(Debug)]
 #[must_use = "dropping a loan leaks its buffer"]
-pub struct Loan(ManuallyDrop<Buffer>);
+pub struct Loan {
+    buffer: ManuallyDrop<Buffer>,
+    is_written: bool,
+}
 
 impl Loan {
     /// The physical address of the first byte, a multiple of 32.
     pub fn address(&self) -> u32 {
-        mmio::physical(self.0.start.as_ptr())
+        mmio::physical(self.buffer.start.as_ptr())
     }
 
     /// The buffer's length.
     pub fn len(&self) -> usize {
-        self.0.length
+        self.buffer.length
     }
 
     /// Whether that is zero.
@@ -204,7 +207,11 @@ impl Loan {
     pub unsafe fn reclaim(self) -> Buffer {
         // The device's writes must be seen as coming before the program's reads.
         compiler_fence(Ordering::SeqCst);
-        ManuallyDrop::into_inner(self.0)
+        if self.is_written {
+            // A loop that prefetches past the end of a neighbour may have cached a line meanwhile.
+            cache::flush(self.buffer.whole_lines());
+        }
+        ManuallyDrop::into_inner(self.buffer)
     }
 }
 

@@ -28,6 +28,16 @@ fn copies_of_any_length_arrive_through_dirty_caches(console: Peripherals) {
 }
 
 #[dc_boot::test]
+fn a_prefetch_during_a_copy_leaves_no_stale_line(console: Peripherals) {
+    let ([channel, _], destination) = (console.dma, Buffer::new(4096).unwrap());
+    let last_byte = &raw const destination[4095];
+    let (source, expected) = (noise(4096), noise(4096)[4095]);
+    let transfer = channel.start_copy(source, destination);
+    dc_hal::cache::prefetch(last_byte);
+    assert_eq!(transfer.wait().destination[4095], expected);
+}
+
+#[dc_boot::test]
 fn both_channels_run_at_once_with_interrupts_masked(console: Peripherals) {
     let [first, second] = console.dma;
     interrupt::free(|_| {
