@@ -8,6 +8,8 @@ use crate::frame::Word;
 
 const NAME_OFFSET: usize = 18;
 const NAME_LENGTH: usize = 30;
+/// How Sega's VMU describes its clock, and no plain card does.
+const VMU_CLOCK: u32 = 0x7E7E_3F40;
 
 bitflags! {
     /// The things that a device can be. One device may be up to three.
@@ -74,6 +76,11 @@ impl DeviceInfo {
         self.functions
     }
 
+    /// Plain cards claim a screen and a clock that they lack, and may hang when either is used.
+    pub(crate) fn is_vmu(&self) -> bool {
+        self.definition(Functions::CLOCK) == Some(VMU_CLOCK) && self.functions.contains(Functions::SCREEN)
+    }
+
     /// The word in which the device describes one of its functions.
     pub(crate) fn definition(&self, function: Functions) -> Option<u32> {
         let higher_functions = self.functions.bits() >> function.bits().trailing_zeros() >> 1;
@@ -94,5 +101,19 @@ impl Identity {
     pub fn new(info: DeviceInfo) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
         Self { info, serial: NEXT.fetch_add(1, Ordering::Relaxed) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_card_that_only_claims_a_screen_and_a_clock_is_no_vmu() {
+        let mut reply = [[0; 4]; 28];
+        reply[0] = (Functions::STORAGE | Functions::SCREEN | Functions::CLOCK).word();
+        assert!(!DeviceInfo::parse(&reply).unwrap().is_vmu());
+        reply[1] = [0x7E, 0x7E, 0x3F, 0x40];
+        assert!(DeviceInfo::parse(&reply).unwrap().is_vmu());
     }
 }

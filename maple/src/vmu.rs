@@ -10,10 +10,8 @@ use crate::accessory::{Accessory, Link, Order};
 use crate::card::{self, Fault, NewFile};
 use crate::device::Identity;
 use crate::edges::Edges;
-use crate::{Bitmap, Error, FileKind, Functions, Listing, Operation, Slot, Timestamp, driver};
+use crate::{Bitmap, Error, FileKind, Listing, Operation, Slot, Timestamp, driver};
 
-/// Other makes claim a clock that they lack, and may hang when it is used. Only Sega's describes it so.
-const REAL_CLOCK: u32 = 0x7E7E_3F40;
 const BEEPER_HERTZ: u32 = 1_000_000;
 
 bitflags! {
@@ -109,7 +107,7 @@ impl Vmu<'_> {
 
     /// Shows a picture. It may be called every frame: only changes are sent.
     pub fn show(self, picture: &Bitmap) {
-        if self.identity.info.functions().contains(Functions::SCREEN) {
+        if self.identity.info.is_vmu() {
             let words = picture.to_words(self.is_upside_down);
             self.with(|vmu| vmu.show(words));
         }
@@ -118,7 +116,7 @@ impl Vmu<'_> {
     /// Sounds a tone of 3,922 to 20,000 `hertz`, in place of any other. A `duration` of zero is silence.
     pub fn beep(self, hertz: u32, duration: Duration) {
         let period = (BEEPER_HERTZ / hertz.clamp(3_921, 20_000)) as u8;
-        if self.has_clock() {
+        if self.identity.info.is_vmu() {
             self.with(|vmu| vmu.beeper.start([period, period / 2, 0, 0], duration));
         }
     }
@@ -126,7 +124,7 @@ impl Vmu<'_> {
     /// Starts or stops reading its buttons each frame, between operations. At first they are not read.
     pub fn watch_buttons(self, is_on: bool) {
         self.with(|vmu| {
-            vmu.watches_buttons = is_on && self.has_clock();
+            vmu.watches_buttons = is_on && self.identity.info.is_vmu();
             if !is_on {
                 vmu.buttons.update(VmuButtons::empty());
             }
@@ -154,10 +152,6 @@ impl Vmu<'_> {
         if self.is_upside_down { VmuButtons::from_bits_retain(turned) } else { buttons }
     }
 
-    fn has_clock(self) -> bool {
-        self.identity.info.definition(Functions::CLOCK) == Some(REAL_CLOCK)
-    }
-
     fn with(self, work: impl FnOnce(&mut Accessory)) {
         driver::with_accessory(self.slot, self.identity.serial, work);
     }
@@ -175,7 +169,7 @@ impl Vmu<'_> {
     }
 
     fn start_clock<T: Send + 'static>(self, order: Order, bytes: [u8; 8], decode: fn([u8; 8]) -> T) -> Operation<T> {
-        if !self.has_clock() {
+        if !self.identity.info.is_vmu() {
             return Operation::failed(Error::Unsupported);
         }
         self.start(move |mut link| async move {
