@@ -20,8 +20,10 @@ pub(crate) mod screen;
 
 use core::fmt;
 
+use volatile_register::RW;
+
 pub use self::file::File;
-use crate::{g2, interrupt};
+use crate::{g2, interrupt, mmio};
 
 /// The loader's one entry point: a call number and three arguments.
 pub(crate) type Call = unsafe extern "C" fn(u32, usize, usize, usize) -> i32;
@@ -31,6 +33,9 @@ const CALL_ADDRESS: usize = 0x8C00_4008;
 const WITH_CONSOLE: u32 = 0xDEAD_BEEF;
 /// Left by `dc-tool -n`: the loader is there, but nobody answers its calls.
 const WITHOUT_CONSOLE: u32 = 0xFEED_FACE;
+
+/// dcload-serial inverts the border at every byte that it sends or receives.
+const VO_BORDER_COL: usize = 0xA05F_8040;
 
 const STANDARD_OUTPUT: usize = 1;
 /// Keeps interrupts from waiting on a long text, and fits in a pseudo-terminal's buffer.
@@ -142,8 +147,15 @@ pub fn link() -> Option<Link> {
 unsafe fn call(number: Number, first: usize, second: usize, third: usize) -> Option<usize> {
     let entry = entry()?;
     // The loader is not re-entrant, and dcload-ip drives its adapter over G2 without regard to our DMA.
-    // SAFETY: the caller vouches for the arguments.
-    g2::quietly(|| unsafe { entry(number as u32, first, second, third) }).try_into().ok()
+    // SAFETY: the caller vouches for the arguments, and the border gets back the colour that it had.
+    let answer = g2::quietly(|| unsafe {
+        let border = mmio::block::<RW<u32>>(VO_BORDER_COL);
+        let color = border.read();
+        let answer = entry(number as u32, first, second, third);
+        border.write(color);
+        answer
+    });
+    answer.try_into().ok()
 }
 
 /// Sends text to `dc-tool`'s standard output, or nowhere if it is not listening.

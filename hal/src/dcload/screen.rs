@@ -8,10 +8,9 @@ use alloc::vec::Vec;
 
 use volatile_register::RO;
 
-use super::{Link, Number, call, entry, link, write};
+use super::{Link, Number, VO_BORDER_COL, call, entry, link, write};
 use crate::{interrupt, mmio, print};
 
-const VO_BORDER_COL: usize = 0xA05F_8040;
 const FB_R_CTRL: usize = 0xA05F_8044;
 const FB_R_SOF: [usize; 2] = [0xA05F_8050, 0xA05F_8054];
 const FB_R_SIZE: usize = 0xA05F_805C;

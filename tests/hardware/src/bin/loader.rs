@@ -20,6 +20,8 @@ static START_NUMBER: AtomicU32 = AtomicU32::new(1);
 static LOG: [AtomicU8; 64] = [const { AtomicU8::new(b'-') }; 64];
 static LOG_ROOM: AtomicUsize = AtomicUsize::new(64);
 
+const BORDER_COLOR: *mut u32 = 0xA05F_8040 as *mut u32;
+
 extern "C" fn loader_call(number: u32, file: usize, bytes: *const u8, length: usize) -> usize {
     let text = match number {
         // SAFETY: a write call passes a buffer.
@@ -30,6 +32,8 @@ extern "C" fn loader_call(number: u32, file: usize, bytes: *const u8, length: us
         _ => b"[unknown call]",
     };
     for &byte in text {
+        // SAFETY: dcload-serial does the same to the border.
+        unsafe { BORDER_COLOR.write_volatile(!BORDER_COLOR.read_volatile() & 0xFF_FFFF) };
         LOG[LOG.len() - LOG_ROOM.fetch_sub(1, Relaxed)].store(byte, Relaxed);
     }
     text.len()
@@ -51,7 +55,12 @@ fn main(console: Peripherals) {
         2 => {
             let port = serial::Port::new(console.serial, serial::Config::CONSOLE);
             assert_eq!(port.err(), Some(serial::Error::OwnedByLoader));
-            println!("Hello, loader");
+            // SAFETY: nothing else uses the border.
+            unsafe { BORDER_COLOR.write_volatile(0x12_3456) };
+            dc_hal::print!("Hello, loader");
+            // SAFETY: as above.
+            assert_eq!(unsafe { BORDER_COLOR.read_volatile() }, 0x12_3456);
+            println!();
             dc_boot::exit(7)
         }
         _ => {
