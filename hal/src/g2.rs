@@ -26,7 +26,8 @@ pub fn access<R>(work: impl FnOnce(&mut Bus) -> Result<R, TimedOut>) -> Result<R
 }
 
 /// The same for code that minds the FIFO itself. Every [`access`] leaves it empty.
-pub(crate) fn quietly<R>(work: impl FnOnce() -> R) -> R {
+#[doc(hidden)]
+pub fn quietly<R>(work: impl FnOnce() -> R) -> R {
     interrupt::free(|_| {
         let is_outermost = !DMA_IS_SUSPENDED.load(Ordering::Relaxed);
         if is_outermost {
@@ -106,7 +107,8 @@ struct SoundDma {
 
 const DMA_PROTECTION: usize = 0xA05F_78BC;
 const PERMIT_ALL_MEMORY: u32 = 0x4659_007F;
-const BY_CPU_HEEDING_SUSPEND: u32 = 4;
+/// The processor starts it, the AICA's FIFO paces it, and it heeds the suspend register.
+const PACED_AND_SUSPENDABLE: u32 = 5;
 const DISABLE_WHEN_DONE: u32 = 1 << 31;
 
 fn sound_dma() -> &'static SoundDma {
@@ -130,7 +132,7 @@ pub unsafe fn start_sound_dma(from: u32, to: u32, len: u32) {
         dma.main_address.write(from);
         dma.length.write(len | DISABLE_WHEN_DONE);
         dma.direction.write(0);
-        dma.trigger.write(BY_CPU_HEEDING_SUSPEND);
+        dma.trigger.write(PACED_AND_SUSPENDABLE);
         dma.enable.write(1);
         dma.start.write(1);
     }

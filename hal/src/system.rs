@@ -19,8 +19,9 @@ const DMAOR_SETTING: u32 = 0x8201;
 pub unsafe fn start() {
     interrupt::disable_all_sources();
     bus::reset();
+    // An address error that an earlier program left halts every channel, until it is read and then written as zero.
     // SAFETY: this is the DMA controller's 32-bit operation register, and no transfer is set up.
-    unsafe { mmio::block::<RW<u32>>(DMAOR).write(DMAOR_SETTING) };
+    unsafe { mmio::block::<RW<u32>>(DMAOR).modify(|_| DMAOR_SETTING) };
     time::start();
     console::start();
 }

@@ -11,6 +11,7 @@ use crate::{ErrorKind, SECTOR_SIZE};
 
 type Packet = [u8; 12];
 
+const FIRST_DEVICE: u8 = 0xA0;
 const ATA_SOFT_RESET: u8 = 0x08;
 const ATA_PACKET: u8 = 0xA0;
 
@@ -21,6 +22,7 @@ const GET_TOC: u8 = 0x14;
 const PLAY: u8 = 0x20;
 const SEEK: u8 = 0x21;
 const READ: u8 = 0x30;
+const SPIN_UP: u8 = 0x70;
 
 const BY_FRAME: u8 = 1;
 const GO_HOME: u8 = 3;
@@ -53,17 +55,32 @@ pub struct Ata {
     filled: usize,
     /// Why the command failed, while the drive is being asked.
     sense: [u8; SENSE_SIZE],
+    /// The disc is not the one that the boot ROM made ready.
+    needs_spin_up: bool,
 }
 
 impl Ata {
     /// The bus must be unlocked.
     pub fn new(uses_dma: bool) -> Result<Self, ErrorKind> {
+        // A hard disk may share the bus, and an earlier program may have left that selected.
+        if !alternate_status().read().intersects(Flags::BUSY | Flags::DATA_REQUEST) {
+            // SAFETY: this only chooses who answers.
+            unsafe { registers::ata().drive_select.0.write(FIRST_DEVICE) };
+        }
         if alternate_status().read().bits() == 0xFF {
             return Err(ErrorKind::DriveFault);
         }
         // SAFETY: this only lets the drive interrupt.
         unsafe { device_control().write(0x08) };
-        Ok(Self { uses_dma, phase: Phase::Idle, packet: [0; 12], buffer: &mut [], filled: 0, sense: [0; SENSE_SIZE] })
+        Ok(Self {
+            uses_dma,
+            phase: Phase::Idle,
+            packet: [0; 12],
+            buffer: &mut [],
+            filled: 0,
+            sense: [0; SENSE_SIZE],
+            needs_spin_up: false,
+        })
     }
 
     fn is_by_dma(&self) -> bool {
@@ -140,9 +157,14 @@ impl Ata {
         } else if flags.contains(Flags::DATA_REQUEST) {
             self.take_block().err().map(Err)
         } else if self.packet[0] == REQUEST_ERROR {
-            Some(Err(ErrorKind::from_sense(self.sense[2] & 0xF, self.sense[8])))
+            let kind = ErrorKind::from_sense(self.sense[2] & 0xF, self.sense[8]);
+            self.needs_spin_up |= matches!(kind, ErrorKind::NoDisc | ErrorKind::DiscChanged);
+            Some(Err(kind))
         } else if flags.contains(Flags::CHECK) {
             self.begin(packet(&[REQUEST_ERROR, 0, 0, 0, SENSE_SIZE as u8]));
+            None
+        } else if self.packet[0] == TEST_UNIT && core::mem::take(&mut self.needs_spin_up) {
+            self.begin(packet(&[SPIN_UP, 0, 0x1F]));
             None
         } else {
             Some(if self.filled == self.buffer.len() { Ok(()) } else { Err(ErrorKind::DriveFault) })

@@ -5,7 +5,7 @@
 
 use core::ptr;
 
-use dc_hal::{cache, mmio};
+use dc_hal::{cache, g2, mmio};
 
 use super::{Command, FIRST_FRAME, FORMAT_GDROM, FORMAT_XA, Outcome, Status, Transport, g1};
 use crate::{ErrorKind, SECTOR_SIZE};
@@ -61,8 +61,11 @@ fn entry() -> u32 {
 /// The vector must lead to code, and the arguments must be those of `function`.
 unsafe fn call(function: Function, first: usize, second: usize) -> i32 {
     type Entry = unsafe extern "C" fn(usize, usize, usize, usize) -> i32;
+    // Under `dc-tool -i` this is dcload-ip, which drives its adapter over G2 without regard to sound DMA.
     // SAFETY: the caller's contract is the same. Interrupts are masked, so the call is not re-entered.
-    unsafe { ptr::with_exposed_provenance::<Entry>(VECTOR).read_volatile()(first, second, 0, function as usize) }
+    g2::quietly(|| unsafe {
+        ptr::with_exposed_provenance::<Entry>(VECTOR).read_volatile()(first, second, 0, function as usize)
+    })
 }
 
 fn address<T: ?Sized>(pointer: *mut T) -> usize {
@@ -86,7 +89,7 @@ impl Bios {
             return Err(ErrorKind::DriveFault);
         }
         // SAFETY: the function has no arguments.
-        dc_hal::interrupt::free(|_| unsafe { call(Function::Reset, 0, 0) });
+        unsafe { call(Function::Reset, 0, 0) };
         Ok(Self { uses_dma, command: None, request: 0, buffer: &mut [], parameters: [0; 4], position: [0; 4] })
     }
 

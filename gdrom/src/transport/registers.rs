@@ -24,7 +24,7 @@ pub struct Ata {
     pub disc: Padded<RO<u8>>,
     pub byte_count_low: Padded<RW<u8>>,
     pub byte_count_high: Padded<RW<u8>>,
-    _drive_select: Padded<RW<u8>>,
+    pub drive_select: Padded<RW<u8>>,
     /// Reading this withdraws the drive's interrupt.
     pub status_or_command: Padded<RW<u8>>,
 }

@@ -14,7 +14,7 @@ use crate::time::TimedOut;
 
 const HIGH_HALF: usize = 0xA071_0000;
 const LOW_HALF: usize = 0xA071_0004;
-/// Writing 1 lets the halves be written, until the high one has been.
+/// Writing 1 lets the halves be written, and 0 protects them.
 const UNLOCK: usize = 0xA071_0008;
 const ATTEMPTS: usize = 8;
 
@@ -43,7 +43,8 @@ pub fn set(time: DateTime) -> Result<(), TimedOut> {
         g2::access(|bus| unsafe {
             bus.write(UNLOCK, 1)?;
             bus.write(LOW_HALF, seconds & 0xFFFF)?;
-            bus.write(HIGH_HALF, seconds >> 16)
+            bus.write(HIGH_HALF, seconds >> 16)?;
+            bus.write(UNLOCK, 0)
         })?;
         if now()?.seconds().wrapping_sub(seconds) <= 1 {
             return Ok(());
