@@ -63,7 +63,7 @@ pub fn allocation_count() -> u32 {
     platform::allocation_count()
 }
 
-/// What an [`entry`] function may return.
+/// What an [`entry`] function may return: `()`, `!`, or a `Result` of either. Other crates cannot implement it.
 pub trait Termination {
     /// Prints whatever went wrong, and gives the exit code.
     fn report(self) -> u8;
