@@ -7,8 +7,9 @@ use dc_catalog::text;
 use crate::picture::reader::{CUT_SHORT, Parsed, Reader};
 use crate::{Facts, Job, Result};
 
-const UNICODE_BIT: u8 = 0x40;
-const PACKED_BIT: u8 = 0x01;
+// The manual numbers bits without saying from which end, so both are taken. Each one's mirror image is reserved.
+const UNICODE_BITS: u8 = 0x42;
+const PACKED_BITS: u8 = 0x81;
 
 #[derive(Default)]
 pub(super) struct BmFont {
@@ -186,15 +187,14 @@ impl BmFont {
             match kind {
                 1 => {
                     let [_, _, flags, charset] = block.array()?;
-                    self.is_unicode = flags & UNICODE_BIT != 0;
+                    self.is_unicode = flags & UNICODE_BITS != 0;
                     self.is_foreign = !self.is_unicode && charset > 1;
                 }
                 2 => {
                     (self.line_height, self.base, self.page_size) =
                         (block.u16()?, block.u16()?, [block.u16()?, block.u16()?]);
                     let [_, _, flags] = block.array()?;
-                    // The manual counts bits from the top, and other programs have read it both ways.
-                    self.is_packed = flags & (PACKED_BIT | PACKED_BIT.reverse_bits()) != 0;
+                    self.is_packed = flags & PACKED_BITS != 0;
                 }
                 3 => {
                     let names = block.0.split(|&byte| byte == 0).filter(|name| !name.is_empty());

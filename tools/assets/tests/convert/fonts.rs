@@ -217,3 +217,14 @@ fn font_readers_survive_a_soak_in_damage() {
         font.measure("AЖ\n")[1] == 2 * font.line_height()
     });
 }
+
+#[test]
+fn a_binary_bmfonts_unicode_bit_is_counted_from_either_end() {
+    for (flags, is_euro) in [(0x40, false), (0x02, false), (0x81, true)] {
+        let mut font = binary();
+        let first_id = font.iter().position(|&byte| byte == 65).unwrap();
+        (font[11], font[first_id]) = (flags, 0x80);
+        let file = with_page(font, white).result("a.dcfont");
+        assert_eq!(Font::parse(&file).unwrap().glyph('€').is_some(), is_euro, "{flags:#x}");
+    }
+}
