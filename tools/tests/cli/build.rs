@@ -81,6 +81,17 @@ fn settings_reach_the_disc_and_the_memory_map() {
     assert_eq!(Image::open(project.folder.join("other.cdi")).unwrap().header().unwrap().title(), "OTHER");
     assert_eq!(project.expect(0, "run other.cdi --on sim").output, "8cdf8000..8ce00000\n");
 
+    // With its root folder out of place, the disc is still described.
+    let mut bytes = std::fs::read(project.folder.join("other.cdi")).unwrap();
+    let descriptor = bytes.windows(6).position(|window| window == b"\x01CD001").unwrap();
+    bytes[descriptor + 158..][..8].copy_from_slice(&[20, 0, 0, 0, 0, 0, 0, 20]);
+    bytes[descriptor + 2336 + 158..][..8].copy_from_slice(&[20, 0, 0, 0, 0, 0, 0, 20]);
+    std::fs::write(project.folder.join("other.cdi"), bytes).unwrap();
+    let facts = project.expect(0, "inspect other.cdi --json").output;
+    for part in [r#""title":"OTHER""#, r#""level":"fault""#, r#""rule":"disc-extents""#, "disc-error-codes"] {
+        assert_has(&facts, part);
+    }
+
     project.configure("[package.metadata.dreamcast]", "titel = 'X'");
     assert_has(&project.expect(1, "build").errors, "Cargo.toml: `titel`: there is no such key");
 }
