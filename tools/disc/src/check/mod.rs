@@ -7,6 +7,7 @@ mod tracks;
 use std::fmt;
 
 use crate::error::Result;
+use crate::header::HARDWARE_ID;
 use crate::image::Image;
 use crate::iso;
 
@@ -97,13 +98,14 @@ struct Checker<'a> {
 
 pub(crate) fn check(image: &Image) -> Result<Vec<Finding>> {
     let mut checker = Checker { image, findings: Vec::new() };
-    let mut file_system = None;
+    let (mut has_header, mut file_system) = (false, None);
     if let Some(ip_bin) = checker.demand(Rule::HardwareId, image.ip_bin()) {
         checker.ip_bin(&ip_bin);
+        has_header = ip_bin.starts_with(HARDWARE_ID);
         file_system = checker.demand(Rule::Extents, iso::Reader::new(image).and_then(iso::Reader::verified));
     }
-    // A file system that cannot be read would only report its boot file missing as well.
-    if file_system.is_some() {
+    // Without either, the boot file would only be reported missing as well.
+    if has_header && file_system.is_some() {
         checker.boot_file();
     }
     checker.tracks(file_system.as_ref())?;

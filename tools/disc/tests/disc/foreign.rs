@@ -158,7 +158,7 @@ fn faults_are_found_in_a_data_data_disc() {
         parts.rules(&[&[&first], &[&second]])
     };
     assert_eq!(rules(|first, _| first.sectors[0][0] = 0), [], "only the last session's IP.BIN is read");
-    assert_eq!(rules(|_, second| second.sectors[0][0] = 0), [Rule::HardwareId]);
+    assert_eq!(rules(|_, second| second.sectors[0].fill(0)), [Rule::HardwareId]);
     assert_eq!(rules(|_, second| second.sectors[0][0x60] = b'2'), [Rule::BootFile]);
     assert_eq!(rules(|_, second| second.sectors.truncate(20)), [Rule::ShortTrack]);
     assert_eq!(rules(|first, _| first.sectors.rotate_right(1)), [Rule::Extents]);
