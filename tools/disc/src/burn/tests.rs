@@ -195,7 +195,7 @@ fn real_wodim_accepts_the_options() {
 fn real_cdrskin_accepts_the_last_session_on_its_emulated_drive() {
     let Ok(cdrskin) = Burner::at("cdrskin") else { return eprintln!("skipped: cdrskin is not on PATH") };
     let mut bench = Bench::new(Layout::AudioData);
-    bench.options.device = Some(format!("stdio:{}", bench.path("drive").display()));
+    bench.options.device = Some("stdio:/dev/null".into());
     let drive = Drive::new(&cdrskin, &bench.options).unwrap();
     assert!(!drive.writes_mode2());
     let [_, last] = Session::both(&bench.image).unwrap();
