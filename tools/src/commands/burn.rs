@@ -1,5 +1,6 @@
 //! `cargo dc burn`.
 
+use crate::status;
 use anyhow::Result;
 use clap::Args;
 use dc_disc::{BurnOptions, Burner};
@@ -27,7 +28,13 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<()> {
     let burner = match &arguments.burner {
         Some(path) => Burner::at(path)?,
-        None => Burner::find()?,
+        None => match Burner::find() {
+            Err(error) if arguments.dry_run => {
+                status::warning(&format!("{error}. The commands below are cdrecord's"));
+                Burner::default()
+            }
+            found => found?,
+        },
     };
     let mut options = BurnOptions::default();
     options.device = arguments.device.clone();

@@ -252,6 +252,9 @@ impl Arguments {
         let window = if setup.headless && setup.dcload.is_none() { " without a window" } else { "" };
         status::progress("Running", &format!("{} {}{window}", image.path().display(), setup.whereabouts()));
         let outcome = dc_run::run(image, &setup, &options, &mut std::io::stdout(), interrupt)?;
+        if let Some(picture) = self.screenshot.as_ref().filter(|_| !matches!(outcome, Outcome::Stopped(_))) {
+            status::progress("Wrote", &picture.display().to_string());
+        }
         if let Some([report, graph]) = setup.profile.as_deref().map(dc_run::profile_files) {
             status::progress("Profiled", &format!("into {} and {}", report.display(), graph.display()));
         }

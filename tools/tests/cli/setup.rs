@@ -1,6 +1,6 @@
 //! The commands that need no build, and a machine that lacks something.
 
-use crate::project::{assert_has, cargo_dc, expect};
+use crate::project::{assert_has, assert_in_order, cargo_dc, expect};
 use std::fs;
 
 #[test]
@@ -44,6 +44,10 @@ fn a_wrong_file_is_named_in_the_error() {
         assert_eq!(printed.output, "");
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+
+    let burn = |words| expect(1, cargo_dc(words).env("DC_BURNER", "/absent/wodim").current_dir(&folder)).errors;
+    assert_has(&burn("burn notes.txt"), "error: /absent/wodim");
+    assert_in_order(&burn("burn notes.txt --dry-run"), &["warning: /absent/wodim", "error: notes.txt"]);
 }
 
 /// The only programs on `PATH` are scripts that stand in for a Rust without its source, and for the installers.

@@ -27,6 +27,13 @@ pub struct Burner {
     path: PathBuf,
 }
 
+/// cdrecord, whether or not it is installed, which is enough for a dry run.
+impl Default for Burner {
+    fn default() -> Self {
+        Self { path: PROGRAMS[0].into() }
+    }
+}
+
 impl Burner {
     /// The program that `DC_BURNER` names, or else the first of cdrecord, wodim and cdrskin on `PATH`.
     pub fn find() -> Result<Self> {
