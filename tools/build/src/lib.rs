@@ -19,7 +19,7 @@ mod toolchain;
 mod wrapper;
 
 pub use cargo::{Program, compile};
-pub use files::{cache_folder, lock_folder, write_atomically};
+pub use files::{lock_folder, write_atomically};
 pub use link::{LinkOptions, link};
 pub use rust_src::find_rust_src;
 pub use sysroot::Sysroot;

@@ -1,6 +1,7 @@
 //! Finds the source of Rust's standard library, fetching it if need be.
 
-use crate::{Progress, Toolchain, cache_folder, lock_folder};
+use crate::files::cache_folder;
+use crate::{Progress, Toolchain, lock_folder};
 use anyhow::{Context, Result, bail};
 use std::fs;
 use std::io::{ErrorKind, Read, Seek};

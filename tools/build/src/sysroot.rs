@@ -1,7 +1,7 @@
 //! `core`, `alloc`, `compiler_builtins` and `test` for the console, built once and shared by all projects.
 
-use crate::files::{fingerprint, read_text};
-use crate::{Progress, TARGET, Toolchain, cache_folder, lock_folder, rust_src, wrapper};
+use crate::files::{cache_folder, fingerprint, read_text};
+use crate::{Progress, TARGET, Toolchain, lock_folder, rust_src, wrapper};
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use std::process::Command;

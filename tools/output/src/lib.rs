@@ -68,6 +68,7 @@ pub fn remove_leftovers(folder: &Path) {
 }
 
 /// An output that is being filled. Dropping it leaves the destination as it was.
+#[derive(Debug)]
 pub struct Partial {
     temporary: NamedTempFile,
     destination: PathBuf,
