@@ -74,10 +74,9 @@ impl Sysroot {
     /// A command for `cargo SUBCOMMAND` that compiles for the console. Add any other arguments to it.
     pub fn cargo(&self, subcommand: &str) -> Result<Command> {
         let mut flags = self.rustflags()?;
-        // The wrapper unlocks rustc's unstable options for us. That must not unlock unstable features for crates,
-        // unless the user has done so.
+        // A user who has unlocked unstable features keeps them.
         if env::var_os("RUSTC_BOOTSTRAP").is_none() {
-            flags.push("-Zallow-features=".into());
+            flags.push(wrapper::NO_UNSTABLE_FEATURES.into());
         }
         let mut cargo = Toolchain::cargo();
         cargo.args([subcommand, "--target", TARGET]);

@@ -19,6 +19,9 @@ const LINKER_MARKER: &str = "DC_IS_LINKER";
 /// Set where cargo is to start this program as rustdoc too. It holds the real rustdoc.
 const RUSTDOC_MARKER: &str = "DC_WRAPS_RUSTDOC";
 
+/// The wrapper unlocks rustc's unstable options for us. This keeps it from unlocking unstable features for crates.
+pub(crate) const NO_UNSTABLE_FEATURES: &str = "-Zallow-features=";
+
 /// Code generation options whose value is ours to choose, or that mean nothing without a linker.
 const OVERRIDDEN: [&str; 7] =
     ["linker", "lto", "embed-bitcode", "linker-plugin-lto", "incremental", "strip", "split-debuginfo"];
@@ -116,6 +119,11 @@ fn with_test_harness(mut arguments: Vec<String>) -> Vec<String> {
         // Under `#![no_main]` rustc leaves the harness uncalled, so `#[dc_boot::entry]` calls it by this name.
         arguments.push("--cfg=dc_test_harness".into());
         arguments.push("-Zcrate-attr=reexport_test_harness_main=\"__dc_test_main\"".into());
+        // From Rust 1.96, that attribute is part of an unstable feature.
+        arguments.push("-Zcrate-attr=feature(custom_test_frameworks)".into());
+        if let Some(allowed) = arguments.iter_mut().find(|argument| *argument == NO_UNSTABLE_FEATURES) {
+            *allowed += "custom_test_frameworks";
+        }
     }
     arguments
 }
