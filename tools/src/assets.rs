@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 /// The first assets are each named as they start; after them, one in this time.
 const NAMED_AT_ONCE: usize = 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
-/// What an 80-minute CD-R has left for files, after the first session and the gaps.
-const DISC_ROOM: u64 = (359_849 - 11_702) * 2048;
+/// What an 80-minute CD-R has left for files, after the first session and the gaps, in whole MiB.
+const DISC_ROOM: u64 = ((359_849 - 11_702) * 2048) >> 20 << 20;
 
 /// Makes cargo compile `assets!()` again when a file is added, renamed or removed, and only then.
 pub fn announce_names(workspace: &Workspace, cargo: &mut Command) {

@@ -63,6 +63,9 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
         // Cargo names the compiler to a wrapper, but gives rustdoc only options.
         command = Command::new(rustdoc);
         command.arg(compiler).args(arguments).env("RUSTC_BOOTSTRAP", "1");
+        if value_of(&text, "--cap-lints").is_some() {
+            return Some(document_dependency(&mut command));
+        }
     } else if value_of(&text, "--target") == Some(TARGET) {
         subject = (value_of(&text, "--error-format") == Some("json")).then(|| Subject {
             package: env::var("CARGO_PKG_NAME").unwrap_or_default(),
@@ -85,6 +88,15 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
             ExitCode::FAILURE
         }
     })
+}
+
+/// Some crates use `std` only in their documentation, which must not cost the user everyone else's.
+fn document_dependency(rustdoc: &mut Command) -> ExitCode {
+    if !rustdoc.output().is_ok_and(|output| output.status.success()) {
+        let name = env::var("CARGO_PKG_NAME").unwrap_or_default();
+        eprintln!("note: `{name}` gets no pages, as its documentation does not build for the console");
+    }
+    ExitCode::SUCCESS
 }
 
 fn run(rustc: &mut Command, subject: Option<Subject>) -> io::Result<ExitStatus> {

@@ -31,7 +31,10 @@ impl Image {
         let (file, length) = files::open(path)?;
         // A sheet of text is small. Anything larger may be a CDI under another name.
         if length < 1 << 16 && Format::of(path).is_some_and(|format| format != Format::Cdi) {
-            return Err(Error::at(path, "only Flycast runs a GDI or a CUE; for anything else, give the game's CDI"));
+            return Err(Error::at(
+                path,
+                "a GDI or a CUE is only for `run --on flycast` and other programs; give the game's CDI",
+            ));
         }
         let stored = cdi::read_footer(&file, length, path)?;
         let tracks = stored.iter().map(|stored| stored.track).collect();

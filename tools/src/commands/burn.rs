@@ -20,7 +20,7 @@ pub struct Arguments {
     /// The burning program [default: DC_BURNER, else cdrecord, wodim or cdrskin]
     #[arg(long, value_name = "PATH")]
     burner: Option<PathBuf>,
-    /// Check the image and print the commands, but run none of them
+    /// Check the image and print the commands, without touching the drive
     #[arg(long)]
     dry_run: bool,
 }

@@ -26,7 +26,7 @@ pub const INTERRUPTED: u8 = 130;
     (0 when `main` returns, 101 on a panic, 102 on a CPU fault), 0 when --frames is reached, 103 on a broken \
     hardware rule, and 124 on a time-out.")]
 pub struct Arguments {
-    /// An ELF or CDI file to run, in place of a package
+    /// An ELF file or a disc image to run, in place of a package
     #[arg(conflicts_with_all = ["package", "workspace", "bin", "bins", "example", "no_disc", "features", "profile", "manifest_path"])]
     image: Option<PathBuf>,
     /// Where to run: flycast, sim, lxdream, serial:DEVICE or ip:ADDRESS [default: flycast where it is installed, else sim]
@@ -254,9 +254,18 @@ impl Arguments {
         let outcome = dc_run::run(image, &setup, &options, &mut std::io::stdout(), interrupt)?;
         if let Some(picture) = self.screenshot.as_ref().filter(|_| !matches!(outcome, Outcome::Stopped(_))) {
             status::progress("Wrote", &picture.display().to_string());
+            if picture.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
+                status::warning("the screenshot is a PNG, whatever its name says");
+            }
         }
         if let Some([report, graph]) = setup.profile.as_deref().map(dc_run::profile_files) {
             status::progress("Profiled", &format!("into {} and {}", report.display(), graph.display()));
+        }
+        // The simulator says so itself, when the program asks for the disc.
+        if matches!((image, &outcome), (Image::Elf(_), Outcome::Exited(1) | Outcome::Panicked(_)))
+            && matches!(setup.platform, Platform::Flycast | Platform::Lxdream)
+        {
+            status::note("an ELF runs with no disc in the drive; a program that has assets needs its CDI");
         }
         Ok(ExitCode::from(conclude(outcome, interrupted_code)))
     }

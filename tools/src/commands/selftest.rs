@@ -49,7 +49,9 @@ pub fn execute(mut arguments: Arguments) -> Result<ExitCode> {
     let ending = if results.iter().any(|suite| suite.error.is_some()) { "; the run was cut short" } else { "" };
     writeln!(output, "result:  {} passed, {} failed, {} ignored{ending}", total(0), total(1), total(2))?;
     results.iter().try_for_each(|suite| describe(suite, &mut output))?;
-    status::note("please send us this report, with the console's model number and what was plugged into it");
+    status::note(
+        "please post this report on the issue tracker of Reverie's repository, with the console's model number and what was plugged into it",
+    );
     Ok(test::exit_code(&results))
 }
 

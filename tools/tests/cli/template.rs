@@ -19,6 +19,10 @@ fn a_new_game_passes_its_test_and_answers_the_stick() {
     }
     let project = Project::made_by("new", "first-game");
     assert_has(&project.expect(0, "test --release").output, "1 passed");
+    project.expect(0, "doc");
+    for page in ["dc_engine/struct.Engine.html", "dc_pvr/index.html"] {
+        assert!(project.target_folder().join("sh4-sega-dreamcast/doc").join(page).is_file(), "{page}");
+    }
 
     project.write("still.input", "").write("left.input", "0 A stick -1 0");
     for place in places() {

@@ -25,12 +25,13 @@ const CLOSED: &str = "Cannot read first writable address";
 #[derive(Clone, Debug)]
 pub struct Burner {
     path: PathBuf,
+    is_assumed: bool,
 }
 
 /// cdrecord, whether or not it is installed, which is enough for a dry run.
 impl Default for Burner {
     fn default() -> Self {
-        Self { path: PROGRAMS[0].into() }
+        Self { path: PROGRAMS[0].into(), is_assumed: true }
     }
 }
 
@@ -61,7 +62,7 @@ impl Burner {
         let path =
             path.ok_or_else(|| Error::at(program, "no such program; name an installed cdrecord, wodim or cdrskin"))?;
         // It is run from the folder that holds the tracks.
-        Ok(Self { path: std::path::absolute(&path).reading(&path)? })
+        Ok(Self { path: std::path::absolute(&path).reading(&path)?, is_assumed: false })
     }
 
     /// Where the program is.
@@ -102,7 +103,7 @@ pub(super) struct Drive<'a> {
 impl<'a> Drive<'a> {
     pub(super) fn new(burner: &'a Burner, options: &'a BurnOptions) -> Result<Self> {
         // The file's name would not tell: `cdrecord` is often a link to one of the others.
-        let is_cdrskin = burner.ask(&["-version".into()])?.contains("cdrskin");
+        let is_cdrskin = !burner.is_assumed && burner.ask(&["-version".into()])?.contains("cdrskin");
         Ok(Self { burner, options, is_cdrskin })
     }
 

@@ -171,6 +171,10 @@ fn a_dry_run_leaves_the_drive_alone() {
     let reported = bench.burn_with("cdrecord").unwrap();
     assert!(reported.contains("-audio -swab track01.raw\n") && reported.ends_with("-xa track02.iso\n"), "{reported}");
     assert!(!bench.path("log").exists());
+
+    let mut assumed = String::new();
+    Burner::default().record(&bench.image, &bench.options, &mut |step| assumed += &format!("{step}\n")).unwrap();
+    assert!(assumed.contains("\ncdrecord ") && assumed.ends_with("-xa track02.iso\n"), "{assumed}");
 }
 
 /// Real wodim parses its whole command line before it opens the drive, which here does not exist.
