@@ -8,9 +8,8 @@ use object::{Object, ObjectSymbol};
 
 #[test]
 fn crates_under_qemu() -> Result<()> {
-    if available(Machine::Qemu, "crates_under_qemu") {
-        let levels: &[Level] = if soaking("crates_under_qemu at every level") { &Level::ALL } else { &[Level::Speed] };
-        Program::crates().check(Machine::Qemu, levels)?;
+    if soaking("crates_under_qemu") && available(Machine::Qemu, "crates_under_qemu") {
+        Program::crates().check(Machine::Qemu, &Level::ALL)?;
     }
     Ok(())
 }

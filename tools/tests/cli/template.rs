@@ -7,6 +7,9 @@ use dc_run::Picture;
 fn a_new_game_is_short_and_compiles_until_an_asset_is_renamed() {
     let project = Project::made_by("new", "checked-game");
     assert!(std::fs::read_to_string(project.folder.join("src/main.rs")).unwrap().lines().count() < 100);
+    if !is_soaking() {
+        return;
+    }
     project.expect(0, "check --all-targets");
     std::fs::rename(project.folder.join("assets/gem.obj"), project.folder.join("assets/ruby.obj")).unwrap();
     assert_has(&project.expect(101, "check").errors, "cannot find value `GEM_OBJ`");
