@@ -62,7 +62,7 @@ pub fn run_as_rustc_wrapper() -> Option<ExitCode> {
     if let Some(rustdoc) = env::var_os(RUSTDOC_MARKER).filter(|_| compiler.to_string_lossy().starts_with('-')) {
         // Cargo names the compiler to a wrapper, but gives rustdoc only options.
         command = Command::new(rustdoc);
-        command.arg(compiler).args(arguments).env("RUSTC_BOOTSTRAP", "1");
+        command.arg(compiler).args(with_test_harness(text.clone())).env("RUSTC_BOOTSTRAP", "1");
         if value_of(&text, "--cap-lints").is_some() {
             return Some(document_dependency(&mut command));
         }
