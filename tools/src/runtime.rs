@@ -1,13 +1,13 @@
 //! Where a new package gets Reverie's crates.
 
-mod packages;
+mod copies;
 
 use crate::text::quoted;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use packages::COPY_FOLDER;
+pub use copies::COPY_FOLDER;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const CRATES_IO: [&str; 2] = ["https://github.com/rust-lang/crates.io-index", "sparse+https://index.crates.io/"];
@@ -16,6 +16,8 @@ const CRATES_IO: [&str; 2] = ["https://github.com/rust-lang/crates.io-index", "s
 pub enum Runtime {
     /// A clone of the repository.
     Checkout(PathBuf),
+    /// Cargo's own clone of a repository that has gone. Cargo may delete it at any time.
+    CargosCheckout(PathBuf),
     /// A folder of unpacked `.crate` files.
     Packages(PathBuf),
     Git {
@@ -29,6 +31,11 @@ pub enum Runtime {
 /// The folder around the one that this tool was compiled in. It may be gone.
 pub fn built_in() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn local_path(url: &str) -> Option<PathBuf> {
+    let path = url.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" })?;
+    Some(percent_encoding::percent_decode_str(path).decode_utf8().ok()?.as_ref().into())
 }
 
 impl Runtime {
@@ -45,7 +52,7 @@ impl Runtime {
     }
 
     fn folder(path: &Path) -> Result<Self> {
-        if packages::find(path, "dc-boot").is_some() {
+        if copies::find_package(path, "dc-boot").is_some() {
             return Ok(Self::Packages(path.into()));
         }
         ensure!(path.join("boot/Cargo.toml").is_file(), "{} has no boot/Cargo.toml", path.display());
@@ -57,6 +64,10 @@ impl Runtime {
         let executable = std::env::current_exe()?;
         let record = executable.ancestors().nth(2).and_then(|root| fs::read_to_string(root.join(".crates.toml")).ok());
         match record.as_deref().and_then(Self::from_install_record) {
+            Some(Self::Git { url, .. }) if local_path(&url).is_some_and(|path| !path.exists()) => {
+                ensure!(built_in().is_dir(), "{url} has gone; say where Reverie is with --runtime");
+                Ok(Self::CargosCheckout(dunce::canonicalize(built_in())?))
+            }
             Some(runtime) => Ok(runtime),
             None => Self::folder(&built_in())
                 .context("the folder that this tool was built in has gone; say where Reverie is with --runtime"),
@@ -86,6 +97,7 @@ impl Runtime {
                 let path = path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?;
                 format!("{{ path = {} }}", quoted(path))
             }
+            Self::CargosCheckout(_) => format!("{{ path = \"{COPY_FOLDER}/{short_name}\" }}"),
             Self::Packages(_) => format!("{{ path = \"{COPY_FOLDER}/dc-{short_name}\" }}"),
             Self::Git { url, revision: None } => format!("{{ git = {} }}", quoted(url)),
             Self::Git { url, revision: Some(rev) } => format!("{{ git = {}, rev = {} }}", quoted(url), quoted(rev)),
@@ -97,7 +109,8 @@ impl Runtime {
     /// The files that a new package must hold for those dependencies to be found.
     pub fn files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         match self {
-            Self::Packages(folder) => packages::linked_copies(folder),
+            Self::Packages(folder) => copies::of_packages(folder),
+            Self::CargosCheckout(root) => copies::of_checkout(root),
             _ => Ok(Vec::new()),
         }
     }
@@ -106,7 +119,9 @@ impl Runtime {
 impl std::fmt::Display for Runtime {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::Checkout(folder) | Self::Packages(folder) => folder.display().fmt(formatter),
+            Self::Checkout(folder) | Self::CargosCheckout(folder) | Self::Packages(folder) => {
+                folder.display().fmt(formatter)
+            }
             Self::Git { url, .. } | Self::Registry(Some(url)) => url.fmt(formatter),
             Self::Registry(None) => "crates.io".fmt(formatter),
         }

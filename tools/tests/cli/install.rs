@@ -41,10 +41,10 @@ impl Stranger {
         let mut cargo = self.command("cargo", &format!("install {how}"), "");
         // Others' crates are compiled once for all installs.
         expect(0, cargo.arg(source).arg("--target-dir").arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("install")));
-        fs::rename(self.path("clone"), self.path("moved")).unwrap();
     }
 
-    fn makes_a_game(&self) {
+    fn makes_a_game_without_the_clone(&self) {
+        fs::rename(self.path("clone"), self.path("moved")).unwrap();
         let tool = self.path("installed/bin/cargo-dc");
         expect(0, self.command(&tool, "new", "").arg("Mon été"));
         assert_has(&expect(0, &mut self.command(&tool, "doctor", "Mon été")).output, "ok       Runtime");
@@ -65,7 +65,10 @@ fn from_git() {
     }
     let stranger = Stranger::new();
     stranger.install("cargo-dc --locked --git", format!("file://{}", stranger.path("clone").display()));
-    stranger.makes_a_game();
+    expect(0, &mut stranger.command("cargo", "dc new early --template bare", ""));
+    assert_has(&fs::read_to_string(stranger.path("early/Cargo.toml")).unwrap(), "dc-boot = { git = \"file://");
+    assert_eq!(expect(0, &mut stranger.command("cargo", "dc run --on sim --headless", "early")).output, "[1, 2, 3]\n");
+    stranger.makes_a_game_without_the_clone();
 }
 
 #[cfg(unix)]
@@ -77,5 +80,5 @@ fn from_packages() {
     let stranger = Stranger::new();
     expect(0, &mut stranger.command(stranger.path("clone/scripts/package"), "packages", ""));
     stranger.install("--path", stranger.path(concat!("packages/cargo-dc-", env!("CARGO_PKG_VERSION"))));
-    stranger.makes_a_game();
+    stranger.makes_a_game_without_the_clone();
 }

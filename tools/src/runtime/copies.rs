@@ -1,6 +1,4 @@
-//! Copies the console's crates from unpacked `.crate` files into a new package.
-//!
-//! `cargo package` makes them name each other by version alone, which needs a registry. The copies get their paths back.
+//! Copies the console's crates into a new package, where cargo would have nowhere to get them.
 
 use super::VERSION;
 use anyhow::{Context, Result};
@@ -10,22 +8,38 @@ use std::path::{Path, PathBuf};
 /// Where the copies go in the new package.
 pub const COPY_FOLDER: &str = "reverie";
 
+const CRATE_FOLDERS: [&str; 9] =
+    ["aica", "boot", "engine", "formats", "gdrom", "hal", "maple", "pvr", "tools/assets/catalog"];
+
 /// What a dependency has no use for.
 const LEFT_OUT: [&str; 4] = ["target", "Cargo.lock", "Cargo.toml.orig", ".cargo_vcs_info.json"];
 
 /// A crate's folder, as `tar` or `cargo vendor` names it.
-pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+pub fn find_package(folder: &Path, name: &str) -> Option<PathBuf> {
     [folder.join(format!("{name}-{VERSION}")), folder.join(name)].into_iter().find(|at| at.join("Cargo.toml").is_file())
 }
 
 /// The files of the engine and of all our crates beneath it, by their paths in the new package.
-pub fn linked_copies(folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+pub fn of_checkout(root: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let read = || {
+        // The crates take their version and each other's paths from this.
+        let mut files = vec![(Path::new(COPY_FOLDER).join("Cargo.toml"), fs::read(root.join("Cargo.toml"))?)];
+        for folder in CRATE_FOLDERS {
+            read_folder(&root.join(folder), &Path::new(COPY_FOLDER).join(folder), &mut files)?;
+        }
+        std::io::Result::Ok(files)
+    };
+    read().with_context(|| format!("cannot read {}", root.display()))
+}
+
+/// The same from unpacked `.crate` files. Those name each other by version alone, so the copies get their paths back.
+pub fn of_packages(folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut names = vec!["dc-engine".to_owned()];
     let mut files = Vec::new();
     let mut next = 0;
     while let Some(name) = names.get(next) {
         next += 1;
-        let source = find(folder, name)
+        let source = find_package(folder, name)
             .with_context(|| format!("{} has no {name}-{VERSION}; unpack every package there", folder.display()))?;
         let first = files.len();
         let copy = Path::new(COPY_FOLDER).join(name);
